@@ -1,0 +1,48 @@
+"""Errors that a user can mend. Each says what is wrong, where, and what to do next."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FrBenchError(Exception):
+    """Shown as a message, without a traceback."""
+
+
+class SettingError(FrBenchError, ValueError):
+    """A name, key or value that does not exist or is out of range."""
+
+
+class DataError(FrBenchError, ValueError):
+    """A file or array that cannot be used as it is."""
+
+
+class MissingDatabaseError(DataError):
+    """A database that is not on this machine."""
+
+
+class MissingWeightsError(FrBenchError):
+    """A pretrained model, or the optional library that runs it, that is not on this machine."""
+
+
+class NotApplicableError(FrBenchError, ValueError):
+    """A method that cannot work on this kind of data."""
+
+
+class LeakError(FrBenchError):
+    """Training and test data overlap."""
+
+
+class ConvergenceWarning(UserWarning):
+    """A solver used up its iterations before it reached its tolerance."""
+
+
+def unknown(kind: str, name: object, valid: Iterable[object]) -> SettingError:
+    """The error for a mistyped name, with the nearest valid one."""
+    names = sorted(str(each) for each in valid)
+    nearest = get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return SettingError(f"Unknown {kind} '{name}'.{hint} Choose from: {', '.join(names) or 'nothing'}.")
+
+
+def bullet_list(lines: Iterable[object]) -> str:
+    return "".join(f"\n  - {line}" for line in lines)

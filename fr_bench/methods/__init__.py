@@ -1,0 +1,1 @@
+"""Recognition methods: estimators that turn a gallery and probes into scores."""

@@ -1,0 +1,194 @@
+"""What every method is: fit on a source and a gallery, enrol any gallery, score probes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from fr_bench.arrays import Array, row_blocks
+from fr_bench.errors import DataError, NotApplicableError
+from fr_bench.numerics.vectors import flatten, unit
+from fr_bench.settings import Component
+
+
+@dataclass(frozen=True)
+class Faces:
+    """Labelled faces: pictures (n, height, width) or feature vectors (n, d), and the person of each.
+
+    `low` holds the same faces as the probe camera sees them. Only coupled methods read it.
+    """
+
+    samples: Array
+    people: Array
+    low: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def __getitem__(self, chosen: Any) -> "Faces":
+        return Faces(self.samples[chosen], self.people[chosen], None if self.low is None else self.low[chosen])
+
+    @property
+    def low_samples(self) -> Array:
+        return self.samples if self.low is None else self.low
+
+    @cached_property
+    def classes(self) -> Array:
+        """The people, in order of first appearance."""
+        return self.people[np.sort(np.unique(self.people, return_index=True)[1])]
+
+    @cached_property
+    def labels(self) -> Array:
+        """Each face's index into `classes`."""
+        _, first, inverse = np.unique(self.people, return_index=True, return_inverse=True)
+        return np.argsort(np.argsort(first))[inverse]
+
+
+@dataclass(kw_only=True)
+class Method(Component, ABC):
+    """A subclass is a dataclass of its parameters that writes `learn`, `remember` and `compare`."""
+
+    # The photometric step that `preprocess.photometric=auto` gives this method.
+    photometric: ClassVar[str] = "standard"
+
+    @property
+    def takes_source(self) -> bool:
+        return True
+
+    @property
+    def coupled(self) -> bool:
+        """Whether it matches low-resolution probes against a high-resolution gallery."""
+        return False
+
+    @abstractmethod
+    def learn(self, source: Faces, gallery: Faces) -> None:
+        """Learn from checked data. For a method that takes no source, `source` is empty."""
+
+    @abstractmethod
+    def remember(self, gallery: Faces) -> None:
+        """Store what `compare` needs of a gallery."""
+
+    @abstractmethod
+    def compare(self, probes: Array) -> Array:
+        """Scores (probes, enrolled people), higher when more alike. No probe may affect another's."""
+
+    def fit(self, source: Faces | None, gallery: Faces) -> Self:
+        self.check()
+        gallery = _checked_faces(gallery, "gallery")
+        self.gallery_shape_ = gallery.samples.shape[1:]
+        self.probe_shape_ = gallery.low_samples.shape[1:] if self.coupled else self.gallery_shape_
+        if not self.takes_source:
+            source = gallery[:0]
+        elif source is None:
+            raise self.needs_source_error()
+        else:
+            source = _checked_faces(source, "source", self.gallery_shape_)
+            if self.coupled:
+                _checked(source.low_samples, "low-resolution source", self.probe_shape_)
+        self.learn(source, gallery)
+        return self.enrol(gallery)
+
+    def enrol(self, gallery: Faces) -> Self:
+        """Replace the gallery, keeping what was learned."""
+        self._require_fit()
+        gallery = _checked_faces(gallery, "gallery", self.gallery_shape_)
+        self.classes_ = gallery.classes
+        self.gallery_labels_ = gallery.labels
+        self.remember(gallery)
+        return self
+
+    def decision_function(self, probes: Array) -> Array:
+        """Scores (probes, people in `classes_`), higher when more alike."""
+        self._require_fit()
+        probes = _checked(probes, "probes", self.probe_shape_)
+        blocks = row_blocks(len(probes), max(len(self.gallery_labels_), probes[0].size))
+        return np.concatenate([self.compare(probes[block]) for block in blocks])
+
+    def predict(self, probes: Array) -> Array:
+        """The best match of each probe. Ties go to the person enrolled first."""
+        best = self.decision_function(probes).argmax(axis=1)
+        return self.classes_[best]
+
+    def scores_over(self, variants: Iterable[Self], scores_of: Callable[["Method"], Array]) -> Iterator[Array]:
+        """The scores of each variant in a grid. A method whose variants share work may do it once."""
+        return map(scores_of, variants)
+
+    def best_of_each_person(self, scores: Array) -> Array:
+        """Reduce scores against gallery pictures to scores against people."""
+        if len(self.classes_) == len(self.gallery_labels_):
+            return scores
+        order = np.argsort(self.gallery_labels_, kind="stable")
+        starts = np.searchsorted(self.gallery_labels_[order], np.arange(len(self.classes_)))
+        return np.maximum.reduceat(scores[:, order], starts, axis=1)
+
+    def needs_source_error(self) -> NotApplicableError:
+        return NotApplicableError(
+            f"{type(self).__name__} learns from a source set, and none was given. "
+            "Name one, as in source=demo, or use a method that takes none, such as sda."
+        )
+
+    def _require_fit(self) -> None:
+        if not hasattr(self, "gallery_shape_"):
+            raise DataError(f"This {type(self).__name__} is not fitted yet. Call fit(source, gallery) first.")
+
+
+@dataclass(kw_only=True)
+class EmbeddingMethod(Method):
+    """A method that maps faces to vectors and matches by cosine. A subclass writes `learn` and `transform`."""
+
+    @abstractmethod
+    def transform(self, samples: Array) -> Array:
+        """Embed gallery faces, one row each."""
+
+    def transform_probes(self, samples: Array) -> Array:
+        return self.transform(samples)
+
+    def remember(self, gallery: Faces) -> None:
+        self.templates_ = unit(self.transform(gallery.samples))
+
+    def compare(self, probes: Array) -> Array:
+        return self.best_of_each_person(unit(self.transform_probes(probes)) @ self.templates_.T)
+
+
+def require_variation(source: Faces, method: Method) -> None:
+    """Refuse a source from which no within-person variation can be learned."""
+    _, first = np.unique(source.labels, return_index=True)
+    rows = flatten(source.samples)
+    if len(first) < 2:
+        raise NotApplicableError(f"{type(method).__name__} needs at least two people in the source, not one.")
+    if all(np.array_equal(row, rows[first[label]]) for row, label in zip(rows, source.labels, strict=True)):
+        raise NotApplicableError(
+            f"The within-class scatter of the source is zero. {type(method).__name__} needs people with at "
+            "least two different pictures each. Use another source, or method=pca."
+        )
+
+
+def require_pictures(faces: Faces, method: Method) -> None:
+    if faces.samples.ndim != 3:
+        raise NotApplicableError(
+            f"{type(method).__name__} works on pictures, not on feature vectors. Use features=pixels."
+        )
+
+
+def _checked_faces(faces: Faces, role: str, shape: tuple[int, ...] | None = None) -> Faces:
+    if not isinstance(faces, Faces):
+        raise DataError(f"The {role} must be Faces(samples, people), not {type(faces).__name__}.")
+    samples, people = _checked(faces.samples, role, shape), np.asarray(faces.people)
+    low = None if faces.low is None else _checked(faces.low, f"low-resolution {role}")
+    if people.shape != (len(samples),) or (low is not None and len(low) != len(samples)):
+        raise DataError(f"The {role} has {len(samples)} faces. Give one person, and one `low` face, for each.")
+    return Faces(samples, people, low)
+
+
+def _checked(samples: Array, role: str, shape: tuple[int, ...] | None = None) -> Array:
+    samples = np.asarray(samples, dtype=np.float64)
+    if samples.ndim not in (2, 3) or samples.size == 0:
+        raise DataError(f"The {role} must have the shape (n, height, width) or (n, d), not {samples.shape}.")
+    if shape is not None and samples.shape[1:] != shape:
+        raise DataError(f"Each face of the {role} must have the shape {shape}, not {samples.shape[1:]}.")
+    if not np.isfinite(samples).all():
+        raise DataError(f"There is a NaN or an infinite value in the {role}.")
+    return samples

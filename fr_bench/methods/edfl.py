@@ -1,0 +1,91 @@
+"""EDFL: enhanced discriminative feature learning.
+
+From "Integrating generalized domain adaptation and Fisher discriminative learning: A unified framework for
+face recognition with single sample per person". This module builds its matrices; `edfl_solvers` solves them.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.methods.edfl_solvers import PrintedRound, Terms, printed_rounds, solve_ratio
+from fr_bench.methods.subspace import Discriminant
+from fr_bench.numerics.neighbours import global_terms, local_terms, nearest_mask
+from fr_bench.numerics.scatter import centred, class_means, gram, variations
+from fr_bench.numerics.sparse import SparseCoder
+from fr_bench.numerics.vectors import unit
+from fr_bench.progress import progress
+from fr_bench.reuse import reusable
+from fr_bench.settings import Count, NonNegative, Positive
+
+# Each solver's (lam, gamma). The printed pair is the paper's; the other is relative to the data's scale.
+DEFAULT_WEIGHTS = {"ratio": (1.0, 0.1), "printed": (0.01, 1e3)}
+
+
+@dataclass(kw_only=True)
+class EDFL(Discriminant):
+    """A face becomes `x @ R @ W`: R (d, m) adapts the source to the gallery, and W (m, p) discriminates.
+
+    `gda=False` is the paper's ablation: no virtual pictures and no local terms. `k` is the size of the local
+    neighbourhoods, and `sparsity` the lasso penalty that chooses the variations for the virtual pictures.
+    `lam`, `mu`, `gamma` and `eta` are the paper's symbols; `eta` and `rounds` serve the printed solver only.
+
+    Departures: the paper gives neither m, p nor the lasso's form, and our reading of its algorithm box
+    (`solver="printed"`) scores below plain PCA. The default, `solver="ratio"`, is ours.
+    """
+
+    solver: Literal["ratio", "printed"] = "ratio"
+    gda: bool = True
+    k: Count = 30
+    m: Count = 400
+    p: Count = 300
+    sparsity: Positive = 0.05
+    mu: Positive = 1.0
+    lam: Positive | None = None
+    gamma: NonNegative | None = None
+    eta: Positive = 0.01
+    rounds: Count = 30
+
+    def directions(self, source: Array, labels: Array, gallery: Array) -> Array:
+        terms = self.terms(source, labels, gallery)
+        if self.solver == "ratio":
+            return solve_ratio(terms, self.m, self.p, self.mu, *self._weights())
+        return deque(progress(self.printed_rounds(terms), "EDFL", total=self.rounds), maxlen=1)[0].directions
+
+    def printed_rounds(self, terms: Terms) -> Iterator[PrintedRound]:
+        return printed_rounds(terms, self.m, self.p, self.mu, *self._weights(), self.eta, self.rounds)
+
+    def terms(self, source: Array, labels: Array, gallery: Array) -> Terms:
+        means, deviations = class_means(source, labels), variations(source, labels)
+        if self.gda:
+            offsets = virtual_offsets(source, deviations, gallery, self.sparsity)
+            mismatch, spread = global_terms(source, np.concatenate(gallery[:, None] + offsets))
+            near_means, near_gallery = (nearest_mask(gallery, pool, self.k) for pool in (means, gallery))
+            local_mismatch, local_spread = local_terms(means, gallery, near_means, near_gallery)
+            mismatch, spread = mismatch + local_mismatch, spread + local_spread
+        else:
+            mismatch, spread = global_terms(source, gallery)
+        between = np.concatenate([means - source.mean(axis=0), centred(gallery)])
+        return Terms(mismatch, spread, gram(deviations), between)
+
+    def _weights(self) -> tuple[float, float]:
+        lam, gamma = DEFAULT_WEIGHTS[self.solver]
+        return (lam if self.lam is None else self.lam), (gamma if self.gamma is None else self.gamma)
+
+
+def virtual_offsets(source: Array, deviations: Array, gallery: Array, sparsity: float) -> Array:
+    """What to add to each gallery face to make its virtual pictures: (gallery, ceil(source / gallery), d)."""
+    chosen, weights = _largest_coefficients(source, gallery, sparsity)
+    return weights[:, :, None] * deviations[chosen]
+
+
+@reusable
+def _largest_coefficients(source: Array, gallery: Array, sparsity: float) -> tuple[Array, Array]:
+    codes = SparseCoder(unit(source), sparsity)(unit(gallery))
+    chosen = np.argsort(-codes, axis=1, kind="stable")[:, : math.ceil(len(source) / len(gallery))]
+    return chosen, np.take_along_axis(codes, chosen, axis=1)

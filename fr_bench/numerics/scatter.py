@@ -1,0 +1,34 @@
+"""Class means and scatter matrices. Scatters are sums; labels run from 0 without gaps."""
+
+import numpy as np
+
+from fr_bench.arrays import Array
+
+
+def centred(rows: Array) -> Array:
+    return rows - rows.mean(axis=0)
+
+
+def gram(rows: Array) -> Array:
+    """The sum of the rows' outer products. NumPy sees the symmetry and does half the work."""
+    return rows.T @ rows
+
+
+def scatter(rows: Array) -> Array:
+    return gram(centred(rows))
+
+
+def class_means(rows: Array, labels: Array) -> Array:
+    order = np.argsort(labels, kind="stable")
+    groups = np.split(order, np.cumsum(np.bincount(labels))[:-1])
+    return np.stack([rows[group].mean(axis=0) for group in groups])
+
+
+def variations(rows: Array, labels: Array) -> Array:
+    """Each row minus its class mean. Their `gram` is the within-class scatter."""
+    return rows - class_means(rows, labels)[labels]
+
+
+def between_factor(rows: Array, labels: Array) -> Array:
+    """One row a class, whose `gram` is the between-class scatter weighted by class size."""
+    return (class_means(rows, labels) - rows.mean(axis=0)) * np.sqrt(np.bincount(labels))[:, None]

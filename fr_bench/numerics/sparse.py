@@ -1,0 +1,77 @@
+"""The batched lasso that every method with sparse codes shares."""
+
+import warnings
+
+import numpy as np
+
+from fr_bench.arrays import Array, row_blocks
+from fr_bench.errors import ConvergenceWarning
+from fr_bench.numerics.eigen import principal_axes
+from fr_bench.numerics.vectors import squared_norms
+from fr_bench.progress import progress
+
+# These two change the number of iterations, not the answer.
+RELAXATION = 1.8
+RHO_PER_PENALTY = 25
+CHECK_EVERY = 5
+
+
+class SparseCoder:
+    """Minimises `0.5 |x - c @ atoms|^2 + penalty |c|_1` for many signals `x` of about unit length.
+
+    Over-relaxed ADMM in float32, on one factorisation of the atoms. Each signal stops alone, once its
+    fixed-point residual is below `tolerance` times the length of its code, so the rest of the batch cannot
+    affect it. On faces the default brings the objective within 1e-4 of its minimum.
+    """
+
+    def __init__(self, atoms: Array, penalty: float, tolerance: float = 1e-3, max_iterations: int = 5000):
+        self.penalty, self.tolerance, self.max_iterations = penalty, tolerance, max_iterations
+        self.rho = RHO_PER_PENALTY * penalty
+        energies, axes = principal_axes(atoms.T)
+        # The least-squares step multiplies by rho (G + rho I)^-1 = I - factor factor', G being the Gram matrix.
+        factor = (axes * np.sqrt(energies / (energies + self.rho))).astype(np.float32)
+        self._factors = [factor, factor.T] if 2 * len(energies) < len(atoms) else [factor @ factor.T]
+        self._ridge_solution = ((atoms.T @ axes / (energies + self.rho)) @ axes.T).astype(np.float32)
+
+    def __call__(self, signals: Array) -> Array:
+        """Codes, one row a signal."""
+        codes = np.empty((len(signals), self._ridge_solution.shape[1]))
+        with progress(None, "Sparse coding", total=len(signals)) as bar:
+            for block in row_blocks(len(codes), codes.shape[1], budget=2**19):
+                codes[block] = self._solve(signals[block].astype(np.float32) @ self._ridge_solution)
+                bar.update(block.stop - block.start)
+        return codes
+
+    def _solve(self, ridge_codes: Array) -> Array:
+        threshold = np.float32(self.penalty / self.rho)
+        codes = np.empty_like(ridge_codes)
+        unfinished = np.arange(len(codes))
+        # `state` is the code plus the scaled dual variable, which is its part inside the threshold.
+        state = np.zeros_like(ridge_codes)
+        for iteration in range(1, self.max_iterations + 1):
+            dual = np.clip(state, -threshold, threshold)
+            code = state - dual
+            pull = code - dual
+            for factor in self._factors:
+                pull = pull @ factor
+            # The least-squares estimate minus the code, which is zero at the minimum.
+            step = np.subtract(ridge_codes, pull, out=pull)
+            step -= dual
+            if iteration % CHECK_EVERY == 0:
+                scale = np.maximum(squared_norms(code), threshold**2)
+                done = squared_norms(step) <= self.tolerance**2 * scale
+                codes[unfinished[done]] = code[done]
+                if done.all():
+                    return codes
+                if done.any():
+                    unfinished, state, step, ridge_codes = (a[~done] for a in (unfinished, state, step, ridge_codes))
+            step *= RELAXATION
+            state += step
+        warnings.warn(
+            f"Sparse coding of {len(unfinished)} signals stopped after {self.max_iterations} iterations, "
+            f"short of the tolerance {self.tolerance:g}.",
+            ConvergenceWarning,
+            stacklevel=2,
+        )
+        codes[unfinished] = state - np.clip(state, -threshold, threshold)
+        return codes
