@@ -1,0 +1,23 @@
+defaults:
+  - _self_
+  - preprocess: hr
+  - features: pixels
+  - method: edfl
+  # One group of datasets serves in both roles.
+  - optional source: demo
+  - optional target: demo
+  - dataset@source: ${source}
+  - dataset@target: ${target}
+  - override hydra/job_logging: disabled
+  - override hydra/hydra_logging: disabled
+
+select: fixed  # how parameters are chosen: fixed, source, crossfit or oracle
+draws: null    # repeat with this many random galleries
+folds: null    # split the target's people into this many folds, each tested with the others as the source
+seed: 0
+output_dir: outputs
+
+hydra:
+  output_subdir: null
+  sweep:
+    subdir: .

@@ -1,0 +1,12 @@
+# The 158 people with ten or more pictures.
+_target_: fr_bench.datasets.lfw.LFW
+root: null
+version: null  # a, deepfunneled or funneled; by default the first of these that is present
+min_pictures: 10
+max_pictures: null
+pictures: 10
+skip_people: 0
+people_count: null
+gallery: frontal  # frontal, first, or mean (the EDFL paper's, which is leaky)
+gallery_size: 1
+probe_size: ${preprocess.probe_size}

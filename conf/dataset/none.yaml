@@ -1,0 +1,2 @@
+# For methods that take no source.
+{}

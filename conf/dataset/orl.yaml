@@ -1,0 +1,3 @@
+_target_: fr_bench.datasets.orl.ORL
+root: null
+gallery_size: 1

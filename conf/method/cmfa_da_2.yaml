@@ -1,0 +1,5 @@
+defaults: [_coupled, _self_]
+criterion: cmfa
+domains: both
+adaptation: global
+steps: 2

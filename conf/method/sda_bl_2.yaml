@@ -1,0 +1,5 @@
+defaults: [_coupled, _self_]
+criterion: sda
+domains: both
+adaptation: local
+steps: 2

@@ -1,0 +1,3 @@
+from fr_bench.cli.main import main
+
+raise SystemExit(main())

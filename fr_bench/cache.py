@@ -1,0 +1,68 @@
+"""The on-disk store of aligned faces, PCA and other dear results."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from platformdirs import user_cache_dir
+
+from fr_bench.files import atomically
+from fr_bench.fingerprint import code_fingerprint, fingerprint
+from fr_bench.reuse import Arrays
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("FR_BENCH_CACHE") or user_cache_dir("fr-bench")).expanduser().absolute()
+
+
+class Cache:
+    """Entries are keyed on content, settings and code. A cache that fails only costs time."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = (folder or cache_folder()) / "fr-bench-entries"
+        # What the hits so far took when they were first computed, so that timings stay comparable.
+        self.seconds_saved = 0.0
+
+    def fetch(self, kind: str, key: Any, compute: Callable[[], Arrays]) -> Arrays:
+        entry = self.folder / f"{kind}-{fingerprint(key, code_fingerprint())}.npz"
+        if (arrays := self._read(entry)) is not None:
+            return arrays
+        with self._claim(entry):
+            if (arrays := self._read(entry)) is not None:
+                return arrays
+            started = self.clock()
+            # One memory order for fresh and stored results, so that both give the same bits downstream.
+            arrays = tuple(np.ascontiguousarray(each) for each in compute())
+            with suppress(OSError), atomically(entry) as scratch, scratch.open("wb") as file:
+                np.savez(file, np.float64(self.clock() - started), *arrays)
+        return arrays
+
+    def clock(self) -> float:
+        """Seconds, running as if nothing had been cached."""
+        return time.perf_counter() + self.seconds_saved
+
+    def _read(self, entry: Path) -> Arrays | None:
+        started = time.perf_counter()
+        try:
+            with entry.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+                seconds, *arrays = (stored[f"arr_{index}"] for index in range(len(stored.files)))
+        except Exception:  # absent, or damaged in any way: the zip's checksums catch changed bytes
+            return None
+        self.seconds_saved += float(seconds) - (time.perf_counter() - started)
+        return tuple(arrays)
+
+    @contextmanager
+    def _claim(self, entry: Path) -> Iterator[None]:
+        """Make other jobs wait for this entry instead of computing it too."""
+        from filelock import FileLock
+
+        with ExitStack() as stack:
+            started = time.perf_counter()
+            with suppress(OSError):
+                stack.enter_context(FileLock(entry.with_suffix(".lock")))
+            self.seconds_saved -= time.perf_counter() - started
+            yield

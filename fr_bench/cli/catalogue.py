@@ -1,0 +1,87 @@
+"""The shipped configs and the user's own, composed by Hydra."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+from hydra import compose, initialize_config_dir
+from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.types import Quote, QuotedString
+from hydra.errors import HydraException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from fr_bench.cli.locations import CONF
+from fr_bench.errors import SettingError
+
+# Each group of the command line, and the folder of its configs.
+FOLDERS = {
+    "method": "method",
+    "source": "dataset",
+    "target": "dataset",
+    "preprocess": "preprocess",
+    "features": "features",
+}
+
+
+class Catalogue:
+    def __init__(self, config_dir: str | Path | None = None) -> None:
+        self.config_dir = Path(config_dir).expanduser().resolve() if config_dir else None
+        if self.config_dir and not self.config_dir.is_dir():
+            raise SettingError(f"--config-dir: there is no folder {self.config_dir}.")
+
+    def files(self, folder: str) -> dict[str, Path]:
+        """The configs of one folder by name."""
+        files = {path.stem: path for path in sorted((CONF / folder).glob("*.yaml"))}
+        for path in sorted((self.config_dir / folder).glob("[!.]*.y*ml")) if self.config_dir else []:
+            if path.suffix != ".yaml":
+                raise SettingError(f"Hydra reads only .yaml files. Rename {path} to {path.stem}.yaml.")
+            if path.stem in files and path.resolve() != files[path.stem].resolve():
+                raise SettingError(f"{path} has the name of a shipped config, which would hide it. Rename it.")
+            files[path.stem] = path
+        return {name: path for name, path in files.items() if not name.startswith("_")}
+
+    def install(self) -> None:
+        """Let one group of datasets serve in both roles, and let `_target_` name the user's own modules."""
+        for role in ("source", "target"):
+            for name in self.files("dataset"):
+                ConfigStore.instance().store(group=role, name=name, node={})
+        if self.config_dir:
+            folders = [self.config_dir, *(self.config_dir / folder for folder in FOLDERS.values())]
+            sys.path += [str(folder) for folder in folders if str(folder) not in sys.path]
+
+    def compose(self, overrides: Sequence[str]) -> DictConfig:
+        self.install()
+        search = [f"hydra.searchpath=[{quoted(f'file://{self.config_dir}')}]"] if self.config_dir else []
+        with explaining_hydra(), initialize_config_dir(str(CONF), version_base="1.3"):
+            return compose("config", [*search, *overrides], return_hydra_config=True)
+
+
+def plain_config(config: DictConfig, choices: Any) -> dict[str, Any]:
+    """The resolved config as plain values, with each group's name. `choices` is Hydra's record of those."""
+    with explaining_hydra():
+        own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+        plain: Any = OmegaConf.to_container(own, resolve=True, throw_on_missing=True)
+    for group in FOLDERS:
+        if isinstance(plain.setdefault(group, {}), dict):
+            plain[group] = {"name": choices[group]} | plain[group]
+    return plain
+
+
+def quoted(text: str) -> str:
+    """`text` as one value in Hydra's override grammar."""
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+@contextmanager
+def explaining_hydra() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError) as error:
+        if isinstance(error, SettingError):
+            raise
+        lines = str(error).split("\nConfig search path")[0].split("\n    full_key")[0].strip()
+        raise SettingError(f"The configuration cannot be read. {lines}") from error

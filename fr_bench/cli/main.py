@@ -1,0 +1,40 @@
+"""The `fr-bench` command. Heavy libraries load only once they are needed, so help and typos are quick."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from fr_bench.errors import FrBenchError, unknown
+
+# Each sub-command is the module `<name>_command`.
+COMMANDS: dict[str, str] = {}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    try:
+        command = "run"
+        if arguments and arguments[0].isalpha():
+            command = arguments.pop(0)
+            if command not in COMMANDS:
+                raise unknown("command", command, COMMANDS)
+        return import_module(f"fr_bench.cli.{command}_command").main(arguments)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (FrBenchError, OSError, MemoryError) as error:
+        print(f"error: {explain(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted. Finished runs are kept, and the same command goes on from them.", file=sys.stderr)
+        return 130
+
+
+def explain(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "Out of memory. Use fewer pictures, or a smaller preprocess.size."
+    if isinstance(error, OSError):
+        where = f": {error.filename}" if error.filename else ""
+        return f"{error.strerror or error}{where}. Check the path, its permissions and the free space."
+    return str(error) if isinstance(error, FrBenchError) else f"{type(error).__name__}: {error}"

@@ -1,0 +1,80 @@
+"""From what the user typed to Hydra overrides, and from a sweep to its jobs."""
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob, Override
+from hydra.errors import HydraException
+
+from fr_bench.cli.catalogue import FOLDERS, Catalogue, quoted
+from fr_bench.errors import SettingError, unknown
+
+MAX_JOBS = 10_000
+_PATH_KEY = re.compile(r"(.*[._])?(root|dir|file|model|checkpoint)")
+
+
+def to_override(argument: str) -> str:
+    """Paths are quoted, so a comma or an accent in one is just a character.
+
+    Settings are forced (`++`), so that our check, which knows the nearest valid name, judges every key.
+    """
+    key, equals, value = argument.partition("=")
+    if argument.startswith("~") or key.lstrip("+").startswith("hydra"):
+        return argument
+    if not equals:
+        raise SettingError(f"'{argument}' is not a setting. Write key=value with no spaces, as in method=edfl.")
+    key = key.lstrip("+")
+    if key == "experiment":
+        return f"+{key}={value}"
+    if _PATH_KEY.fullmatch(key) and value != "null" and not value.startswith(("'", '"', "${")):
+        value = quoted(value)
+    return f"{key}={value}" if key in FOLDERS else f"++{key}={value}"
+
+
+def as_typed(override: str) -> str:
+    """The shortest argument that gives `override` again."""
+    key, equals, value = override.removeprefix("++").partition("=")
+    bare = f"{key}{equals}{value[1:-1]}"
+    return bare if value[:1] == "'" and to_override(bare) == override else f"{key}{equals}{value}"
+
+
+def expand(overrides: Sequence[str], catalogue: Catalogue, sweep: bool) -> list[list[str]]:
+    """Each job's overrides. Names of methods, datasets and presets are checked on the way."""
+    options = [_options(override, catalogue) for override in overrides]
+    for override, values in zip(overrides, options, strict=True):
+        if len(values) > 1 and not sweep:
+            raise SettingError(f"{as_typed(override)} lists several values. Add -m to run a job for each.")
+    if math.prod(map(len, options)) > MAX_JOBS:
+        raise SettingError(f"This sweep has more than the limit of {MAX_JOBS} jobs. Split it.")
+    return [list(job) for job in itertools.product(*options)]
+
+
+def _options(text: str, catalogue: Catalogue) -> list[str]:
+    override = _parse(text)
+    key = override.key_or_group
+    names = catalogue.files(FOLDERS.get(key, key)) if key in (*FOLDERS, "experiment") else None
+    if isinstance(pattern := override.value(), Glob):
+        values = pattern.filter(list(names or []))
+    elif override.is_discrete_sweep():
+        values = list(itertools.islice(override.sweep_string_iterator(), MAX_JOBS + 1))
+    else:
+        values = [text.partition("=")[2]]
+    if not values:
+        raise SettingError(f"{as_typed(text)} matches nothing.")
+    for value in values:
+        if names is not None and value.strip("'\"") not in names:
+            raise unknown(key, value, names)
+    return [text] if text.startswith("~") else [f"{text.partition('=')[0]}={value}" for value in values]
+
+
+def _parse(text: str) -> Override:
+    try:
+        return OverridesParser.create().parse_override(text)
+    except HydraException as error:
+        key, _, value = as_typed(text).partition("=")
+        raise SettingError(
+            f"Cannot read {key}={value}. If the value is plain text, quote it twice: \"{key}='{value}'\"."
+        ) from error

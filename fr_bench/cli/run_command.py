@@ -1,0 +1,74 @@
+"""`fr-bench key=value ...`: one run, or a sweep."""
+
+import argparse
+import textwrap
+from pathlib import Path
+
+from fr_bench import __version__
+from fr_bench.cli.locations import CONF, add_config_dir
+from fr_bench.cli.main import COMMANDS
+
+EXAMPLES = """\
+examples:
+  fr-bench                                    EDFL on the built-in demo faces
+  fr-bench method=adasda source=muct target=lfw preprocess=lr16
+  fr-bench -m method=fld,edfl source=muct,lfw_generic target=lfw
+  fr-bench source=muct target=folder target.root=my/faces
+  fr-bench method=fld --cfg                   list this run's settings
+
+FR_BENCH_DATA names the folder of the databases, and FR_BENCH_CACHE moves the cache."""
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="fr-bench",
+        description="Run face-recognition experiments with one picture a person.",
+        epilog=_epilog(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("settings", nargs="*", metavar="key=value", help="a choice from below, or any setting")
+    parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of key=a,b,...")
+    parser.add_argument("-c", "--cfg", nargs="?", const="job", choices=["job"], help="print the config and stop")
+    add_config_dir(parser)
+    parser.add_argument("--version", action="version", version=f"fr-bench {__version__}")
+    options = parser.parse_intermixed_args(arguments)
+
+    from fr_bench.cli import jobs
+    from fr_bench.cli.catalogue import Catalogue
+
+    request = jobs.Request.parse(options.settings, Catalogue(options.config_dir), options.multirun)
+    if options.cfg:
+        import yaml
+
+        print(yaml.safe_dump_all([dict(each.config) for each in request.experiments], sort_keys=False), end="")
+        return 0
+    if request.is_sweep:
+        from fr_bench.cli.sweep import run_sweep
+
+        return run_sweep(request)
+
+    from fr_bench.cli.printing import describe_run
+    from fr_bench.runner import Runner
+
+    print(describe_run(Runner().run(request.experiments[0])))
+    return 0
+
+
+def _epilog() -> str:
+    groups = {
+        "method": "method",
+        "source, target": "dataset",
+        "preprocess": "preprocess",
+        "features": "features",
+    }
+    choices = [
+        textwrap.fill(", ".join(_names(CONF / folder)), 100, initial_indent=f"  {key:<16}", subsequent_indent=" " * 18)
+        for key, folder in groups.items()
+    ]
+    commands = [f"  {name:<16}{summary}" for name, summary in COMMANDS.items()]
+    return "\n".join(["choices:", *choices, "", "commands (each has its own --help):", *commands, "", EXAMPLES])
+
+
+def _names(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("[!_]*.yaml"))

@@ -1,0 +1,1 @@
+"""Loaders. Each lists pictures, people, roles and eye points, and decodes nothing."""

@@ -1,0 +1,1 @@
+"""From stored scores to figures. Rates are fractions until they are printed."""

@@ -1,0 +1,50 @@
+"""A dataset's list in one role, with its files read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.datasets.base import Dataset, Listing
+from fr_bench.errors import DataError
+from fr_bench.fingerprint import bytes_fingerprint
+from fr_bench.pictures.load import Aligned, file_contents, load_faces
+from fr_bench.pictures.picture import Frame, Picture
+
+
+class PictureSet:
+    """Building one decodes every picture, so damaged files are found before anything is fitted."""
+
+    def __init__(self, dataset: Dataset, listing: Listing) -> None:
+        if not listing.pictures:
+            raise DataError(f"No pictures were found for {type(dataset).__name__} under {dataset.location()}.")
+        database = dataset.database or str(dataset.root)
+        self.listing = listing
+        self.pictures = [p if p.database else p._replace(database=database) for p in listing.pictures]
+        distinct = {_face_key(picture): picture for picture in self.pictures}
+        self._rows = {key: row for row, key in enumerate(distinct)}
+        self._distinct = list(distinct.values())
+        self._contents = file_contents(self._distinct)
+        self._aligned: dict[Frame, Aligned] = {}
+        self._load(Frame())
+        self.fingerprint = bytes_fingerprint(ascii((self.pictures, self._contents, listing.mean_gallery)).encode())
+
+    def faces(self, pictures: Sequence[Picture], frame: Frame) -> Array:
+        return self._load(frame).faces[self._indices(pictures)]
+
+    def pixel_digests(self, pictures: Sequence[Picture]) -> list[str]:
+        return self._load(Frame()).pixel_digests[self._indices(pictures)].tolist()
+
+    def _indices(self, pictures: Sequence[Picture]) -> Array:
+        return np.array([self._rows[_face_key(picture)] for picture in pictures], dtype=int)
+
+    def _load(self, frame: Frame) -> Aligned:
+        if frame not in self._aligned:
+            # Only the standard frame and the latest other are kept: a network's frame is large.
+            self._aligned = {known: faces for known, faces in self._aligned.items() if known == Frame()}
+            self._aligned[frame] = load_faces(self._distinct, frame, self._contents)
+        return self._aligned[frame]
+
+
+def _face_key(picture: Picture) -> tuple[object, ...]:
+    return picture.path, picture.stored_as, picture.eyes, picture.box

@@ -1,0 +1,71 @@
+"""Bytes to the pixels that a viewer would show."""
+
+import io
+import warnings
+
+import numpy as np
+import simplejpeg
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from fr_bench.arrays import Array
+from fr_bench.errors import DataError
+
+MAX_PIXELS = 120_000_000
+SUPPORTED = "JPEG, PNG, TIFF, BMP, GIF, WebP or PGM/PPM"
+_JPEG = ("JPEG", "MPO")
+_FORMATS = (*_JPEG, "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
+_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels; shrink it first"
+# libjpeg's complaints about picture data. It also complains of header oddities that cameras write.
+_JPEG_DAMAGE = ("premature end", "bad huffman", "bad arithmetic", "instead of rst")
+
+# Our own limit applies instead.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def decode(content: bytes) -> Array:
+    """Upright 8-bit pixels: (height, width) if grey, else (height, width, 3) in RGB order."""
+    try:
+        image = Image.open(io.BytesIO(content))
+        if image.format not in _FORMATS:
+            raise DataError(f"{image.format} is not a supported format; save it as {SUPPORTED}")
+        if image.width * image.height > MAX_PIXELS:
+            raise DataError(f"{image.width}x{image.height} is {_TOO_LARGE}")
+        if image.format in _JPEG:
+            # Pillow would fill lost data with grey and say nothing, and it holds the GIL for longer.
+            pixels = _whole_jpeg(content, "GRAY" if image.mode == "L" else "RGB")
+            if pixels is not None and image.mode != "CMYK" and not {"exif", "xmp"} & image.info.keys():
+                return pixels[..., 0] if image.mode == "L" else pixels
+        return _as_displayed(image)
+    except DataError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise DataError(_TOO_LARGE) from error
+    except UnidentifiedImageError as error:
+        raise DataError(f"not a {SUPPORTED} picture" if content else "the file is empty") from error
+    except Exception as error:  # decoders raise errors of many kinds on damaged data
+        raise DataError(f"damaged ({error})") from error
+
+
+def _whole_jpeg(content: bytes, colours: str) -> Array | None:
+    try:
+        return simplejpeg.decode_jpeg(content, colours, strict=True)
+    except ValueError as complaint:
+        if any(damage in str(complaint).lower() for damage in _JPEG_DAMAGE):
+            raise
+        return None
+
+
+def _as_displayed(image: Image.Image) -> Array:
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode == "F" or image.mode.startswith("I"):
+        values = np.asarray(image, dtype=np.float32)
+        white = next((top for top in _white_levels(image.mode) if values.max() <= top), values.max())
+        return np.rint(np.clip(np.nan_to_num(values) * (255 / white), 0, 255)).astype(np.uint8)
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return np.asarray(image if image.mode == "L" else image.convert("RGB"))
+
+
+def _white_levels(mode: str) -> tuple[float, ...]:
+    """The conventional values of white. Floating-point and 32-bit files do not record theirs."""
+    return {"F": (1.0, 255.0, 65535.0), "I": (255.0, 65535.0)}.get(mode, (65535.0,))
