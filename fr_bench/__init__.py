@@ -1,3 +1,15 @@
 """Experiments in face recognition with one picture a person."""
 
+from importlib import import_module
+from typing import Any
+
 __version__ = "0.1.0"
+
+# Imported on first use, so that the command line starts quickly.
+_EXPORTS = {"run": "fr_bench.cli.api", "experiments": "fr_bench.cli.api", "Faces": "fr_bench.methods.base"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'fr_bench' has no attribute '{name}'")
+    return getattr(import_module(_EXPORTS[name]), name)

@@ -20,7 +20,8 @@ class Request:
     overrides: list[str]
     is_sweep: bool
     experiments: list["Experiment"]
-    job_count: int
+    # Combinations that cannot work. In a sweep, each costs only its own cell.
+    declined: list[FrBenchError]
 
     @classmethod
     def parse(cls, arguments: Sequence[str], catalogue: Catalogue, sweep: bool) -> "Request":
@@ -42,11 +43,10 @@ class Request:
             try:
                 experiments.append(experiment_of(config, config.hydra.runtime.choices, job, catalogue))
             except NotApplicableError as error:
-                # In a sweep, a combination that cannot work costs only its own cell.
                 declined.append(error)
         if not experiments:
             raise declined[0]
-        return cls(catalogue, overrides, sweep, experiments, len(jobs))
+        return cls(catalogue, overrides, sweep, experiments, declined)
 
 
 def experiment_of(config: DictConfig, choices: Any, overrides: Sequence[str], catalogue: Catalogue) -> "Experiment":

@@ -37,7 +37,7 @@ def to_override(argument: str) -> str:
 def as_typed(override: str) -> str:
     """The shortest argument that gives `override` again."""
     key, equals, value = override.removeprefix("++").partition("=")
-    bare = f"{key}{equals}{value[1:-1]}"
+    bare = key + equals + value[1:-1].replace("\\'", "'")
     return bare if value[:1] == "'" and to_override(bare) == override else f"{key}{equals}{value}"
 
 

@@ -45,8 +45,9 @@ def run_sweep(request: Request) -> int:
 
     outcomes = [json.loads(path.read_bytes()) for path in sorted(log.glob("job-*.json"))]
     print(describe_sweep(outcomes))
-    if failed := request.job_count - sum("folder" in outcome for outcome in outcomes):
-        print(f"error: {failed} of {request.job_count} jobs failed. Their logs are in {log}.", file=sys.stderr)
+    jobs = len(request.experiments) + len(request.declined)
+    if failed := jobs - sum("folder" in outcome for outcome in outcomes):
+        print(f"error: {failed} of {jobs} jobs failed. Their logs are in {log}.", file=sys.stderr)
     return 1 if failed else 0
 
 

@@ -1,0 +1,158 @@
+"""What every method must do. The test suite and `fr-bench check` run the same checks."""
+
+import copy
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.datasets.orl import Demo
+from fr_bench.errors import FrBenchError
+from fr_bench.fingerprint import fingerprint
+from fr_bench.methods.base import Faces, Method
+from fr_bench.pictures.load import load_faces
+from fr_bench.pictures.photometric import normalise
+from fr_bench.preprocess import Preprocess
+
+_PREPROCESS = Preprocess(size=32, probe_size=8)
+# Scores of one probe may differ by this share of their range between batches, from rounding in float32.
+_ROUNDING = 1e-3
+
+
+class ContractError(FrBenchError):
+    """A method or a dataset breaks the contract."""
+
+
+class _Problem(NamedTuple):
+    source: Faces
+    gallery: Faces
+    probes: Array
+    truth: Array
+
+
+def deterministic(method: Method) -> None:
+    """Two fits on the same data give the same scores."""
+    problem = _problem(method)
+    first, second = (_fitted(method, problem).decision_function(problem.probes) for _ in range(2))
+    require(np.array_equal(first, second), "two fits gave different scores; draw randomness from a seed")
+
+
+def leaves_inputs_unchanged(method: Method) -> None:
+    """Fitting and scoring change neither the arrays nor the parameters."""
+    problem, method = _problem(method), copy.deepcopy(method)
+    before = fingerprint(problem, method)
+    method.fit(problem.source, problem.gallery).decision_function(problem.probes)
+    require(fingerprint(problem, method) == before, "an input array or a parameter was changed")
+
+
+def scores_each_probe_alone(method: Method) -> None:
+    """A probe's scores do not depend on the other probes, their order or earlier calls."""
+    problem = _problem(method)
+    fitted = _fitted(method, problem)
+    alone = fitted.decision_function(problem.probes[3:4])
+    together = fitted.decision_function(problem.probes)
+    backwards = fitted.decision_function(problem.probes[::-1])[::-1]
+    gap = max(np.abs(together - backwards).max(), np.abs(together[3:4] - alone).max())
+    require(gap <= _ROUNDING * np.ptp(together), f"a probe's scores moved by {gap:.2g} with the other probes")
+
+
+def recognises_faces(method: Method) -> None:
+    """There is one column a person, and a higher score means more alike."""
+    problem = _problem(method)
+    _require_recognition(_fitted(method, problem), problem)
+
+
+def enrols_a_new_gallery(method: Method) -> None:
+    """It can enrol other people than it was fitted on, with several pictures each."""
+    other = _problem(method, gallery=range(28, 37), gallery_size=2)
+    _require_recognition(_fitted(method, _problem(method)).enrol(other.gallery), other)
+
+
+def survives_degenerate_data(method: Method) -> None:
+    """On tiny, flat or repeated data it gives finite scores or a clear refusal."""
+    for name, problem in _degenerate_problems(method):
+        try:
+            scores = _fitted(method, problem).decision_function(problem.probes)
+        except FrBenchError:
+            continue
+        except Exception as error:
+            raise ContractError(f"with {name} it raised {error!r}; raise NotApplicableError instead") from error
+        require(np.isfinite(scores).all(), f"with {name} its scores are not finite")
+
+
+METHOD_CHECKS: tuple[Callable[[Method], None], ...] = (
+    deterministic,
+    leaves_inputs_unchanged,
+    scores_each_probe_alone,
+    recognises_faces,
+    enrols_a_new_gallery,
+    survives_degenerate_data,
+)
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ContractError(fault)
+
+
+def _require_recognition(fitted: Method, problem: _Problem) -> None:
+    scores, people = fitted.decision_function(problem.probes), len(problem.gallery.classes)
+    require(scores.shape == (len(problem.probes), people), f"scores have the shape {scores.shape}")
+    hits = np.mean(fitted.predict(problem.probes) == problem.truth)
+    require(hits >= 2 / people, f"it recognised {hits:.0%} of easy faces; is a higher score more alike?")
+
+
+def _fitted(method: Method, problem: _Problem) -> Method:
+    return copy.deepcopy(method).fit(problem.source, problem.gallery)
+
+
+@cache
+def _demo_faces() -> Array:
+    """(people, pictures, height, width)"""
+    listing = Demo().as_source().pictures + Demo().as_target().pictures
+    return load_faces(listing, _PREPROCESS.frame).faces.reshape(40, 10, _PREPROCESS.size, -1) / 255
+
+
+def _problem(
+    method: Method,
+    source: range = range(12),
+    gallery: range = range(20, 28),
+    gallery_size: int = 1,
+    pictures: int = 4,
+    alter: Callable[[Array], Array] = lambda faces: faces,
+) -> _Problem:
+    def faces(people: range, shots: slice) -> Faces:
+        chosen = alter(_demo_faces())[list(people), shots]
+        high = np.concatenate(chosen)
+        low = normalise(_PREPROCESS.shrink(high), method.photometric) if method.coupled else None
+        names = np.repeat([f"s{person}" for person in people], chosen.shape[1])
+        return Faces(normalise(high, method.photometric), names, low)
+
+    probes = faces(gallery, slice(7, 10))
+    return _Problem(
+        faces(source, slice(pictures)), faces(gallery, slice(gallery_size)), probes.low_samples, probes.people
+    )
+
+
+def _degenerate_problems(method: Method) -> Iterator[tuple[str, _Problem]]:
+    def blacken(people: slice, shots: slice) -> Callable[[Array], Array]:
+        def alter(faces: Array) -> Array:
+            faces = faces.copy()
+            faces[people, shots] = 0
+            return faces
+
+        return alter
+
+    everyone = slice(None)
+    yield "two people", _problem(method, range(2), range(20, 22), pictures=2)
+    yield "three people", _problem(method, range(3), range(20, 23), pictures=3)
+    yield "a gallery of one", _problem(method, gallery=range(20, 21))
+    yield "one source person", _problem(method, source=range(1), pictures=6)
+    yield "one picture a person", _problem(method, pictures=1)
+    yield "repeated pictures", _problem(method, alter=lambda faces: faces[:, [0] * 10])
+    yield "one face throughout", _problem(method, alter=lambda faces: faces[[0] * 40][:, [0] * 10])
+    yield "black pictures", _problem(method, alter=blacken(everyone, everyone))
+    yield "a black gallery", _problem(method, alter=blacken(slice(20, 40), slice(1)))
+    yield "black probes", _problem(method, alter=blacken(slice(20, 40), slice(7, 10)))

@@ -1,0 +1,96 @@
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import pytest
+from helpers import clusters
+from sklearn.base import clone
+
+import fr_bench
+from fr_bench import contract
+from fr_bench.cli.catalogue import Catalogue
+from fr_bench.errors import DataError, SettingError
+from fr_bench.methods.base import Faces
+from fr_bench.methods.subspace import PCA
+
+METHODS = list(Catalogue().files("method"))
+# Settings that shorten a slow method without changing what it does.
+SHORTENED = {}
+
+
+@cache
+def configured(name):
+    return fr_bench.experiments(f"method={name}", *SHORTENED.get(name, []))[0]
+
+
+@pytest.mark.parametrize("check", contract.METHOD_CHECKS)
+@pytest.mark.parametrize("name", METHODS)
+def test_every_configured_method_keeps_the_contract(name, check):
+    check(configured(name).method)
+
+
+@pytest.mark.parametrize("check", contract.METHOD_CHECKS[:3] + contract.METHOD_CHECKS[-1:])
+def test_the_printed_solver_keeps_the_contract_but_for_accuracy(check):
+    check(fr_bench.experiments("method.solver=printed", "method.rounds=2")[0].method)
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_a_config_lists_every_parameter_and_its_method_can_be_cloned(name):
+    experiment = configured(name)
+    assert experiment.method.get_params(deep=False).keys() <= experiment.config["method"].keys()
+    assert experiment.config["method"]["fidelity"]
+    assert clone(experiment.method) == experiment.method
+
+
+@dataclass(kw_only=True)
+class Faulty(PCA):
+    fault: str = ""
+
+    def learn(self, source, gallery):
+        super().learn(source, gallery)
+        self.first_gallery_ = gallery
+        if self.fault == "leaves_inputs_unchanged":
+            source.samples[0] += 1
+        if self.fault == "survives_degenerate_data":
+            np.linalg.cholesky(np.eye(2) * gallery.samples.any())
+
+    def remember(self, gallery):
+        super().remember(self.first_gallery_ if self.fault == "enrols_a_new_gallery" else gallery)
+
+    def compare(self, probes):
+        if self.fault == "enrols_a_new_gallery":
+            return self.transform(probes) @ self.templates_.T
+        scores = super().compare(probes)
+        faulty = {
+            "deterministic": scores + np.random.default_rng().random(),
+            "scores_each_probe_alone": scores - scores.mean(axis=0),
+            "recognises_faces": -scores,
+        }
+        return faulty.get(self.fault, scores)
+
+
+@pytest.mark.parametrize("check", contract.METHOD_CHECKS)
+def test_each_check_catches_its_fault(check):
+    with pytest.raises(contract.ContractError):
+        check(Faulty(fault=check.__name__))
+
+
+def test_bad_arrays_and_parameters_are_refused_at_the_door():
+    source, gallery = clusters(0), clusters(1, each=1)
+    with pytest.raises(DataError, match="not fitted"):
+        PCA().predict(gallery.samples)
+    with pytest.raises(SettingError, match="energy must be a number above 0 and at most 1"):
+        PCA(energy=2).fit(source, gallery)
+    with pytest.raises(DataError, match="one person"):
+        PCA().fit(source, Faces(gallery.samples, gallery.people[1:]))
+    with pytest.raises(DataError, match=r"shape \(12,\)"):
+        PCA().fit(source, gallery).predict(gallery.samples[:, 1:])
+    with pytest.raises(DataError, match="NaN"):
+        PCA().fit(source, gallery).predict(gallery.samples * np.nan)
+
+
+def test_ties_go_to_the_first_enrolled_and_a_person_gets_their_best_picture():
+    source, faces = clusters(0), clusters(1, each=1).samples
+    fitted = PCA().fit(source, Faces(faces[[0, 1, 0, 2]], np.array(["zed", "amy", "bob", "zed"])))
+    assert fitted.classes_.tolist() == ["zed", "amy", "bob"]
+    assert fitted.predict(faces[:3]).tolist() == ["zed", "amy", "zed"]
