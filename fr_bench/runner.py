@@ -12,8 +12,8 @@ import numpy as np
 
 from fr_bench import guards
 from fr_bench.cache import Cache
-from fr_bench.datasets.base import Dataset
-from fr_bench.datasets.manifest_writer import manifest_text
+from fr_bench.datasets.base import Dataset, Use
+from fr_bench.datasets.manifest import manifest_text
 from fr_bench.errors import ConvergenceWarning, DataError, MissingDatabaseError, NotApplicableError
 from fr_bench.evaluation.summary import summarise
 from fr_bench.experiment import GROUPS, Experiment
@@ -52,7 +52,7 @@ class Runner:
         return finished_run(plan.folder) or self.execute(plan)
 
     def plan(self, experiment: Experiment) -> Plan:
-        roles = {
+        roles: dict[Use, Dataset | None] = {
             "source": experiment.source if experiment.reads_source else None,
             "target": experiment.target,
         }
@@ -74,12 +74,11 @@ class Runner:
         folder = Path(experiment.options.output_dir).expanduser().absolute() / f"{label}-{digest[:12]}"
         return Plan(experiment, sets["source"], sets["target"], folder)
 
-    def picture_set(self, dataset: Dataset, role: str) -> PictureSet:
+    def picture_set(self, dataset: Dataset, role: Use) -> PictureSet:
         key = fingerprint(dataset, role)
         if key not in self._picture_sets:
             with reusing(self.cache):
-                listing = dataset.as_source() if role == "source" else dataset.as_target()
-                self._picture_sets[key] = PictureSet(dataset, listing)
+                self._picture_sets[key] = PictureSet(dataset, dataset.listing(role))
         return self._picture_sets[key]
 
     def execute(self, plan: Plan) -> Run:

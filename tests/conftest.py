@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import trees
 from hypothesis import settings
 
 from fr_bench.cli.main import main
@@ -13,6 +14,7 @@ settings.register_profile("quick", max_examples=25, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 DATA = Path(os.environ["FR_BENCH_DATA"]).resolve() if os.environ.get("FR_BENCH_DATA") else None
+MODELS = Path(os.environ["FR_BENCH_MODELS"]).resolve() if os.environ.get("FR_BENCH_MODELS") else None
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,6 +24,7 @@ def private_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FR_BENCH_CACHE", str(cache))
         patch.delenv("FR_BENCH_DATA", raising=False)
+        patch.delenv("FR_BENCH_MODELS", raising=False)
         yield
     shutil.rmtree(cache)
 
@@ -37,6 +40,23 @@ def data(monkeypatch):
         pytest.skip("needs real faces: set FR_BENCH_DATA")
     monkeypatch.setenv("FR_BENCH_DATA", str(DATA))
     return DATA
+
+
+@pytest.fixture
+def models(monkeypatch):
+    if MODELS is None:
+        pytest.skip("needs face models: run `make extras` and set FR_BENCH_MODELS")
+    monkeypatch.setenv("FR_BENCH_MODELS", str(MODELS))
+    return MODELS
+
+
+@pytest.fixture
+def no_hub(monkeypatch):
+    def refuse(*_):
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", refuse)
 
 
 @dataclass
@@ -71,3 +91,19 @@ def stored():
         return [row for path in paths for row in csv.DictReader(path.read_text().splitlines())]
 
     return rows
+
+
+@pytest.fixture(scope="session")
+def licensed_trees(tmp_path_factory):
+    """A data folder with a small tree of every database that we do not have, and the studio that knows its eyes."""
+    root, studio = tmp_path_factory.mktemp("trees"), trees.Studio()
+    for name in ("cas", "feret", "scface", "dfw", "ytf", "cacd", "yale", "yaleb", "lfw"):
+        getattr(trees, name)(root / name, studio)
+    trees.grey_feret(root / "feret", studio)
+    return root, studio
+
+
+@pytest.fixture
+def tree_data(licensed_trees, monkeypatch):
+    monkeypatch.setenv("FR_BENCH_DATA", str(licensed_trees[0]))
+    return licensed_trees[0]

@@ -80,6 +80,6 @@ def test_the_open_protocols_have_their_stated_shapes(data):
 def test_the_repaired_demo_faces_are_the_official_ones(data):
     for person, index in np.ndindex(40, 10):
         official = np.asarray(Image.open(data / "orl" / f"s{person + 1}" / f"{index + 1}.pgm"), dtype=int)
-        gaps = abs(official - demo_pixels()[person, index]).ravel()[:-1]
+        gaps = abs(official - demo_pixels()[person, index])
         assert np.count_nonzero(gaps) <= 13
         assert gaps.max() <= 3

@@ -8,7 +8,9 @@ from importlib import import_module
 from fr_bench.errors import FrBenchError, unknown
 
 # Each sub-command is the module `<name>_command`.
-COMMANDS: dict[str, str] = {}
+COMMANDS = {
+    "data": "which databases are here, whether they are whole, how to get the others",
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

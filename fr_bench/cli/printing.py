@@ -23,7 +23,7 @@ def text_table(rows: Sequence[Mapping[str, Any]]) -> str:
 
 def describe_run(run: Run) -> str:
     notes = [f"note: {note}" for note in run.notes]
-    return "\n".join([text_table(_rows(run, {})), *notes, f"Saved in {shortest(run.folder)}"])
+    return "\n".join([*notes, text_table(_rows(run, {})), f"Saved in {shortest(run.folder)}"])
 
 
 def describe_sweep(outcomes: Sequence[Mapping[str, Any]]) -> str:
@@ -42,7 +42,7 @@ def describe_sweep(outcomes: Sequence[Mapping[str, Any]]) -> str:
             failures.append(
                 {key: value for key, value in own.items() if key in (*GROUPS, *swept)} | {"rank1": "failed"}
             )
-    return "\n".join([text_table(rows + failures), *dict.fromkeys(notes + folders)])
+    return "\n".join([*dict.fromkeys(notes), text_table(rows + failures), *dict.fromkeys(folders)])
 
 
 def shortest(path: Path) -> str:

@@ -1,15 +1,18 @@
 """What every dataset is: a picture list for each of its roles."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from fr_bench.datasets.folders import child, find_folder
+from fr_bench.datasets.lists import apply_list_file
 from fr_bench.errors import DataError, MissingDatabaseError, NotApplicableError
 from fr_bench.pictures.picture import GALLERY, PROBE, Picture
 from fr_bench.settings import Component, Location
+
+Use = Literal["source", "target", "pairs"]
 
 
 @dataclass(frozen=True)
@@ -22,34 +25,75 @@ class Listing:
     mean_gallery: bool = False
 
 
+class Download(NamedTuple):
+    name: str
+    url: str
+    checksum: str | None = None  # algorithm:digest
+
+
 @dataclass(kw_only=True)
 class Dataset(Component):
-    """A subclass is a dataclass of its options that writes `as_source`, `as_target` or both.
+    """A subclass is a dataclass of its options that writes `everything`, and its own protocols if it has any.
 
-    `copies="report"` lets a run go on, marked leaky, when a probe is a copy of a training picture.
+    `list_file` replaces a protocol's choice of pictures. `copies="report"` lets a run go on, marked leaky, when
+    a probe is a copy of a training picture.
     """
 
     # The subfolder of FR_BENCH_DATA. Datasets that share one also share their people's labels.
     database: ClassVar[str] = ""
     how_to_get: ClassVar[str] = ""
+    # A whole copy's number of "pictures", of "people", and of pictures in any role.
+    expected: ClassVar[dict[str, int]] = {}
+    uses: ClassVar[tuple[Use, ...]] = ("source", "target")
 
     root: Location | None = None
+    list_file: Location | None = None
     copies: Literal["refuse", "report"] = "refuse"
 
+    def everything(self) -> list[Picture]:
+        """All the pictures that a protocol or a list file may choose from."""
+        raise NotImplementedError(f"{type(self).__name__} must define everything()")
+
     def as_source(self) -> Listing:
-        raise NotApplicableError(f"{type(self).__name__} cannot serve as a source.")
+        return Listing(self.everything())
 
     def as_target(self) -> Listing:
-        raise NotApplicableError(f"{type(self).__name__} cannot serve as a target.")
+        return Listing(first_as_gallery(self.everything(), 1))
+
+    def as_pairs(self) -> Listing:
+        """Pictures whose roles are made by `pairs.pair_pictures`."""
+        raise NotImplementedError(f"{type(self).__name__} must define as_pairs()")
+
+    def located(self, listing: Listing) -> Listing:
+        """The listing with any missing eye points filled in."""
+        return listing
+
+    def downloads(self) -> Sequence[Download]:
+        return ()
+
+    def listing(self, use: Use) -> Listing:
+        if use not in self.uses:
+            purposes = {"source": "as a source", "target": "for identification", "pairs": "for verification"}
+            offered = " or ".join(purposes[each] for each in self.uses)
+            raise NotApplicableError(f"{type(self).__name__} serves {offered}, not {purposes[use]}.")
+        listing = {"source": self.as_source, "target": self.as_target, "pairs": self.as_pairs}[use]()
+        if self.list_file is not None and use != "pairs":
+            chosen = apply_list_file(Path(self.list_file), listing.pictures, self.everything(), use == "source")
+            listing = replace(listing, pictures=chosen, notes=[*listing.notes, f"{self.list_file} chose pictures."])
+        return self.located(listing)
 
     def location(self) -> Path:
         if self.root is not None:
             return Path(os.path.abspath(os.path.expanduser(self.root)))
         if not self.database:
             raise DataError("Say where the pictures are, with source.root=PATH or target.root=PATH.")
-        if not os.environ.get("FR_BENCH_DATA"):
+        if not (folder := self.data_folder()):
             raise self.missing(f"FR_BENCH_DATA is not set, so there is no folder $FR_BENCH_DATA/{self.database}")
-        return Path(os.path.abspath(os.path.expanduser(os.environ["FR_BENCH_DATA"]))) / self.database
+        return Path(os.path.abspath(os.path.expanduser(folder))) / self.database
+
+    @staticmethod
+    def data_folder() -> str:
+        return os.environ.get("FR_BENCH_DATA", "")
 
     def find(self, landmark: str, recognises: Callable[[Path], object]) -> Path:
         """The folder at or a few levels below the root that holds `landmark`."""
@@ -60,15 +104,28 @@ class Dataset(Component):
             raise self.missing(f"{location} does not hold {landmark}")
         return found
 
-    def find_file(self, *parts: str) -> Path:
+    def find_path(self, *parts: str) -> Path:
         folder = self.find("/".join(parts), lambda folder: child(folder, *parts))
         return child(folder, *parts) or folder.joinpath(*parts)
 
+    def find_named(self, name: str) -> Path:
+        """A folder by its name. It may be the root itself, and may be nested in a folder of the same name."""
+        folder = self.find(f"the folder {name}", lambda folder: folder.name.lower() == name.lower())
+        return child(folder, name) or folder
+
     def missing(self, reason: str) -> MissingDatabaseError:
+        fetch = f" Or run `fr-bench data {self.database} --fetch`." if self.downloads() else ""
         return MissingDatabaseError(
             f"The database '{self.database}' was not found: {reason}. {self.how_to_get} Unpack it into "
-            f"$FR_BENCH_DATA/{self.database}, or name its folder with source.root= or target.root=."
+            f"$FR_BENCH_DATA/{self.database}, or name its folder with source.root= or target.root=.{fetch}"
         )
+
+    def count_notes(self, found: dict[str, int]) -> list[str]:
+        return [
+            f"This copy of {self.database} has {count:,} {name}, where a whole one has {self.expected[name]:,}."
+            for name, count in found.items()
+            if count != self.expected.get(name, count)
+        ]
 
 
 def by_person(pictures: Iterable[Picture]) -> dict[str, list[Picture]]:
@@ -78,10 +135,14 @@ def by_person(pictures: Iterable[Picture]) -> dict[str, list[Picture]]:
     return people
 
 
+def in_role(pictures: Iterable[Picture], role: str) -> list[Picture]:
+    return [picture._replace(role=role) for picture in pictures]
+
+
 def first_as_gallery(pictures: Iterable[Picture], gallery_size: int) -> list[Picture]:
     """Each person's first pictures are the gallery, and the others probes."""
     people = by_person(pictures).values()
-    if (most := max(map(len, people))) <= gallery_size:
+    if (most := max(map(len, people), default=0)) <= gallery_size:
         raise DataError(
             f"A gallery of {gallery_size} a person leaves no probes, since nobody has more than {most} "
             "pictures. Lower target.gallery_size, or add pictures."

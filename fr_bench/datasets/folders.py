@@ -9,6 +9,7 @@ from fr_bench.errors import DataError
 
 SEARCH_DEPTH = 4
 _LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "@eadir", "icon\r"})
+_EXTENSIONS = re.compile(r"(\.(jpe?g|png|tiff?|bmp|gif|webp|p[gpn]m|bz2|txt|gnd|sfi))+$")
 _NUMBER = re.compile(r"[0-9]+")
 
 
@@ -50,11 +51,34 @@ def child(folder: Path, *parts: str) -> Path | None:
     return folder
 
 
-def find_folder(root: Path, recognises: Callable[[Path], object]) -> Path | None:
+def find_folder(root: Path, recognises: Callable[[Path], object], depth: int = SEARCH_DEPTH) -> Path | None:
     """The shallowest folder that `recognises` accepts. Unpacking often nests a database in itself."""
     level = [root]
-    for _ in range(SEARCH_DEPTH + 1):
+    for _ in range(depth + 1):
         if found := next(filter(recognises, level), None):
             return found
         level = [folder / name for folder in level for name in folders_in(folder)]
     return None
+
+
+def stem(path: str) -> str:
+    """A file's name in lower case, without any of its extensions: lists and disks rarely agree on those."""
+    return _EXTENSIONS.sub("", path.replace("\\", "/").rpartition("/")[2].lower())
+
+
+def files_by_stem(folder: Path | None) -> dict[str, str]:
+    """Paths in natural order. Of a file and its compressed twin, the plain one wins."""
+    paths: dict[str, str] = {}
+    for name in files_in(folder) if folder else []:
+        paths.setdefault(stem(name), os.path.join(folder or "", name))
+    return paths
+
+
+def files_below(folder: Path, depth: int = SEARCH_DEPTH) -> list[str]:
+    """A folder's files, then those of its subfolders. The depth is limited, since links can form loops."""
+    paths = [os.path.join(folder, name) for name in files_in(folder)]
+    for name in folders_in(folder):
+        if depth == 0:
+            raise DataError(f"{folder / name} is nested too deeply. Move its pictures up.")
+        paths += files_below(folder / name, depth - 1)
+    return paths

@@ -2,129 +2,184 @@
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from fr_bench.datasets.base import Dataset, Listing, by_person, first_as_gallery
-from fr_bench.datasets.folders import find_folder, names_in
-from fr_bench.errors import DataError, SettingError
+from fr_bench.datasets.base import Dataset, Download, Listing, by_person, first_as_gallery, in_role
+from fr_bench.datasets.folders import child, find_folder, names_in
+from fr_bench.datasets.lfw_pairs import ListedPair, has_pair_header, read_pairs
+from fr_bench.datasets.pairs import THRESHOLD_FOLD, Pair, pair_pictures
+from fr_bench.errors import DataError, SettingError, bullet_list
 from fr_bench.numerics.vectors import flatten, squared_norms
 from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.photometric import standardise
 from fr_bench.pictures.picture import GALLERY, PROBE, Frame, Picture
-from fr_bench.settings import Count, Natural
+from fr_bench.settings import Count, Location, Natural
 
 # Rows and columns 61..188 put LFW-a's eyes on the standard spots.
 FACE_BOX = (61.0, 61.0, 189.0, 189.0)
 LOW_RESOLUTION_PICTURES = 5
 VERSION_FOLDERS = {"a": "lfw2", "deepfunneled": "lfw-deepfunneled", "funneled": "lfw_funneled"}
 _FILE_NAME = re.compile(r"(.+)_([0-9]{4})\.[A-Za-z]+")
+_FIGSHARE = "https://ndownloader.figshare.com/files"
+_ARCHIVES = {
+    "a": Download(
+        "lfwa.tar.gz",
+        "https://www.openu.ac.il/home/hassner/data/lfwa/lfwa.tar.gz",
+        "sha1:38ecda590870e7dc91fb1040759caccddbe25375",
+    ),
+    "funneled": Download(
+        "lfw-funneled.tgz",
+        f"{_FIGSHARE}/5976015",
+        "sha256:b47c8422c8cded889dc5a13418c4bc2abbda121092b3533a83306f90d900100a",
+    ),
+}
+_PAIRS = Download(
+    "pairs.txt", f"{_FIGSHARE}/5976006", "sha256:ea42330c62c92989f9d7c03237ed5d591365e89b3e649747777b70e692dc1592"
+)
+
+
+@dataclass(frozen=True)
+class _Index:
+    folder: Path
+    files: dict[str, dict[int, str]]  # each person's file names, by picture number
+
+    def picture(self, person: str, number: int) -> Picture:
+        """A picture that is not on disk is listed all the same, so that it is reported as missing."""
+        name = self.files.get(person, {}).get(number, f"{person}_{number:04d}.jpg")
+        return Picture(f"{self.folder}/{person}/{name}", person, box=FACE_BOX)
+
+    def first_pictures(self, person: str, count: int | None = None) -> list[Picture]:
+        return [self.picture(person, number) for number in range(1, max(self.files[person]) + 1)[:count]]
 
 
 @dataclass(kw_only=True)
-class LFWFolder(Dataset):
-    """Finds the pictures. Without a `version` it takes the first present of LFW-a, deep-funneled and funneled."""
-
-    database = "lfw"
-    how_to_get = "Get lfwa.tar.gz (LFW-a) from www.openu.ac.il/home/hassner/data/lfwa."
-
-    version: Literal["a", "deepfunneled", "funneled"] | None = None
-
-    def picture_folder(self) -> Path:
-        wanted = [VERSION_FOLDERS[self.version]] if self.version else list(VERSION_FOLDERS.values())
-        first = self.find("folders like AJ_Cook/AJ_Cook_0001.jpg", _holds_people)
-        for name in wanted:
-            near = [
-                first,
-                *(parent / name for parent in first.parents if parent.is_relative_to(self.location())),
-            ]
-            for folder in near:
-                if folder.name.lower() == name and folder.is_dir() and (found := find_folder(folder, _holds_people)):
-                    return found
-        if self.version:
-            raise self.missing(f"{self.location()} holds no folder {wanted[0]}")
-        return first
-
-    def people(self, folder: Path) -> dict[str, dict[int, str]]:
-        """Each person's file names by picture number."""
-        people = {}
-        for person in sorted(names_in(folder, folders=True)):
-            matches = map(_FILE_NAME.fullmatch, names_in(os.path.join(folder, person), folders=False))
-            if files := {int(match[2]): match[0] for match in matches if match}:
-                people[person] = files
-        return people
-
-    def picture(self, folder: Path, person: str, files: dict[int, str], number: int) -> Picture:
-        """A gap in the numbers is listed too, so that it is reported as missing."""
-        name = files.get(number, f"{person}_{number:04d}.jpg")
-        return Picture(os.path.join(folder, person, name), person, box=FACE_BOX)
-
-
-@dataclass(kw_only=True)
-class LFW(LFWFolder):
+class LFW(Dataset):
     """The people with `min_pictures` to `max_pictures` pictures, by name, and the first `pictures` of each.
 
-    `skip_people` and `people_count` take a stretch of that list. When `probe_size` says that probes are shrunk, a
-    source keeps five pictures a person, and a target five probes.
+    `skip_people` and `people_count` take a stretch of that list, and `absent_from_folds` leaves out everyone in
+    those folds of the pair list. When `probe_size` says that probes are shrunk, a source keeps five pictures a
+    person, and a target five probes. Verification tests `test_folds` (by default all), with each threshold from
+    `threshold_fold`, or else from the other folds.
     """
 
+    database = "lfw"
+    how_to_get = "Get lfwa.tar.gz (LFW-a) from www.openu.ac.il/home/hassner/data/lfwa, and LFW's pairs.txt."
+    expected = {"pictures": 13233, "people": 5749}
+    uses = ("source", "target", "pairs")
+
+    version: Literal["a", "deepfunneled", "funneled"] | None = None
     min_pictures: Count = 10
     max_pictures: Count | None = None
     pictures: Count = 10
     skip_people: Natural = 0
     people_count: Count | None = None
+    absent_from_folds: list[Count] = field(default_factory=list)
     gallery: Literal["frontal", "first", "mean"] = "frontal"
     gallery_size: Count = 1
     probe_size: Count | None = None
+    pairs_file: Location | None = None
+    test_folds: list[Count] | None = None
+    threshold_fold: Count | None = None
+    missing_pairs: Literal["stop", "skip"] = "stop"
 
     def check(self, prefix: str = "") -> None:
         super().check(prefix)
         if self.gallery_size > 1 and self.gallery == "mean":
             raise SettingError(f"{prefix}gallery=mean gives one face a person, so gallery_size must be 1.")
+        if self.threshold_fold in (self.test_folds or []):
+            raise SettingError(f"{prefix}threshold_fold cannot also be one of {prefix}test_folds.")
+
+    def downloads(self) -> Sequence[Download]:
+        return [_ARCHIVES[self.version or "a"], _PAIRS] if self.version != "deepfunneled" else []
+
+    def everything(self) -> list[Picture]:
+        index = self._index()
+        return [picture for person in index.files for picture in index.first_pictures(person)]
 
     def as_source(self) -> Listing:
-        kept = LOW_RESOLUTION_PICTURES if self.probe_size else None
-        return Listing([picture for own in by_person(self._chosen()).values() for picture in own[:kept]])
+        chosen, kept = self._chosen(), LOW_RESOLUTION_PICTURES if self.probe_size else None
+        return Listing([p for own in by_person(chosen.pictures).values() for p in own[:kept]], chosen.notes)
 
     def as_target(self) -> Listing:
-        pictures = self._chosen()
-        kept = LOW_RESOLUTION_PICTURES if self.probe_size else None
+        chosen, kept = self._chosen(), LOW_RESOLUTION_PICTURES if self.probe_size else self.pictures
         if self.gallery == "mean":
-            probes = [p._replace(role=PROBE) for own in by_person(pictures).values() for p in own[:kept]]
-            return Listing([p._replace(role=GALLERY) for p in pictures] + probes, mean_gallery=True)
-        if self.gallery == "frontal":
-            pictures = _most_frontal_first(pictures, self.gallery_size)
+            probes = [picture for own in by_person(chosen.pictures).values() for picture in own[:kept]]
+            return Listing(in_role(chosen.pictures, GALLERY) + in_role(probes, PROBE), chosen.notes, mean_gallery=True)
+        pictures = (
+            _most_frontal_first(chosen.pictures, self.gallery_size) if self.gallery == "frontal" else chosen.pictures
+        )
         people = by_person(first_as_gallery(pictures, self.gallery_size)).values()
-        return Listing([picture for own in people for picture in own[: kept and kept + self.gallery_size]])
+        return Listing([picture for own in people for picture in own[: kept + self.gallery_size]], chosen.notes)
 
-    def _chosen(self) -> list[Picture]:
-        folder = self.picture_folder()
-        people = self.people(folder)
-        most = self.max_pictures or np.inf
-        names = [name for name, files in people.items() if self.min_pictures <= max(files) <= most]
-        names = names[self.skip_people :][: self.people_count]
-        if not names:
+    def as_pairs(self) -> Listing:
+        index, pairs = self._index(), []
+        for fold, first, second in self._listed_pairs(index.folder):
+            if fold == self.threshold_fold or fold in (self.test_folds or [fold]):
+                fold = THRESHOLD_FOLD if fold == self.threshold_fold else fold
+                pairs.append(Pair(fold, first[0] == second[0], [index.picture(*first)], [index.picture(*second)]))
+        paths = dict.fromkeys(side[0].path for pair in pairs for side in (pair.first, pair.second))
+        if self.missing_pairs == "stop" or not (absent := [path for path in paths if not os.path.exists(path)]):
+            return Listing(pair_pictures(pairs))
+        whole = [pair for pair in pairs if not {pair.first[0].path, pair.second[0].path}.intersection(absent)]
+        note = f"{len(pairs) - len(whole)} of {len(pairs)} pairs were skipped, for want of:{bullet_list(absent)}"
+        return Listing(pair_pictures(whole), [note])
+
+    def _chosen(self) -> Listing:
+        index, most = self._index(), self.max_pictures or np.inf
+        listed = self._listed_pairs(index.folder) if self.absent_from_folds else []
+        barred = {side[0] for fold, *sides in listed if fold in self.absent_from_folds for side in sides}
+        names = [
+            name for name, own in index.files.items() if self.min_pictures <= max(own) <= most and name not in barred
+        ]
+        if not (names := names[self.skip_people :][: self.people_count]):
             raise DataError(
-                f"{folder} has nobody with {self.min_pictures} to {most} pictures, after skipping "
+                f"{index.folder} has nobody with {self.min_pictures} to {most} pictures, after skipping "
                 f"{self.skip_people}. Check the copy with `fr-bench data lfw`, or change min_pictures."
             )
-        return [
-            self.picture(folder, name, people[name], number)
-            for name in names
-            for number in range(1, min(self.pictures, max(people[name])) + 1)
-        ]
+        notes = self.count_notes({"pictures": sum(map(len, index.files.values()))})
+        if index.folder.name.lower() != VERSION_FOLDERS["a"]:
+            notes.append(f"{index.folder} may not be LFW-a, which the papers use and the fixed crop is made for.")
+        return Listing([picture for name in names for picture in index.first_pictures(name, self.pictures)], notes)
+
+    def _index(self) -> _Index:
+        folder, files = self._picture_folder(), {}
+        for person in sorted(names_in(folder, folders=True)):
+            matches = map(_FILE_NAME.fullmatch, names_in(f"{folder}/{person}", folders=False))
+            if own := {int(match[2]): match[0] for match in matches if match}:
+                files[person] = own
+        return _Index(folder, files)
+
+    def _picture_folder(self) -> Path:
+        """Without a `version`, the first that is present of LFW-a, deep-funneled and funneled."""
+        first = self.find("folders like AJ_Cook/AJ_Cook_0001.jpg", _holds_people)
+        above = [parent for parent in first.parents if parent.is_relative_to(self.location())]
+        for name in [VERSION_FOLDERS[self.version]] if self.version else VERSION_FOLDERS.values():
+            for folder in (first, *(parent / name for parent in above)):
+                if folder.name.lower() == name and folder.is_dir() and (found := find_folder(folder, _holds_people)):
+                    return found
+        if self.version:
+            raise self.missing(f"{self.location()} holds no folder {VERSION_FOLDERS[self.version]}")
+        return first
+
+    def _listed_pairs(self, pictures: Path) -> list[ListedPair]:
+        if self.pairs_file:
+            return read_pairs(Path(self.pairs_file).expanduser())
+        top = self.location().parent if pictures == self.location() else self.location()
+        folders = [folder for folder in (pictures, *pictures.parents) if folder.is_relative_to(top)]
+        found = (child(folder, name) for name in ("pairs.txt", "pairs.csv") for folder in reversed(folders))
+        if path := next(filter(has_pair_header, filter(None, found)), None):
+            return read_pairs(path)
+        raise self.missing(f"{self.location()} does not hold LFW's pairs.txt")
 
 
 def _holds_people(folder: Path) -> bool:
-    people = (folder / name for name in names_in(folder, folders=True))
-    return any(
-        (match := _FILE_NAME.fullmatch(name)) and match[1] == person.name
-        for person in people
-        for name in names_in(person, folders=False)
-    )
+    people = names_in(folder, folders=True)
+    return any(name.startswith(f"{person}_0") for person in people for name in names_in(folder / person, folders=False))
 
 
 def _most_frontal_first(pictures: list[Picture], count: int) -> list[Picture]:

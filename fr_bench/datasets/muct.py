@@ -1,10 +1,11 @@
 """MUCT (Milborrow, Morkel and Nicolls, 2010): 276 people, five cameras, two or three lightings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fr_bench.datasets.base import Dataset, Listing
-from fr_bench.datasets.folders import names_in
+from fr_bench.datasets.base import Dataset, Download, Listing
+from fr_bench.datasets.folders import names_in, stem
 from fr_bench.datasets.lists import numbers, read_lines
 from fr_bench.pictures.picture import GALLERY, SOURCE, Picture
 
@@ -20,6 +21,14 @@ _FIRST_LIGHTING_ROLES = {"a": GALLERY, "b": "yaw", "c": "yaw", "d": "pitch", "e"
 class MUCT(Dataset):
     database = "muct"
     how_to_get = "Get the five picture archives and the landmarks from github.com/StephenMilborrow/muct."
+    expected = {"pictures": 3755, "people": 276}
+
+    def downloads(self) -> Sequence[Download]:
+        names = [f"muct-{part}-v1.tar.gz" for part in ("landmarks", *(f"{camera}-jpg" for camera in "abcde"))]
+        return [Download(name, f"https://github.com/StephenMilborrow/muct/raw/master/{name}") for name in names]
+
+    def everything(self) -> list[Picture]:
+        return [picture for picture, _ in self._shots()]
 
     def as_source(self) -> Listing:
         return Listing([picture for picture, shot in self._shots() if shot in _SOURCE_SHOTS])
@@ -33,9 +42,9 @@ class MUCT(Dataset):
 
     def _shots(self) -> list[tuple[Picture, tuple[int, str]]]:
         """Each picture of the landmark file, with the index of its lighting and its camera."""
-        landmarks = self.find_file(LANDMARKS)
-        folder = self.find("the folder jpg", lambda folder: folder.name.lower() == "jpg")
-        files = {name.partition(".")[0].lower(): name for name in names_in(folder, folders=False)}
+        landmarks = self.find_path(LANDMARKS)
+        folder = self.find_named("jpg")
+        files = {stem(name): name for name in names_in(folder, folders=False)}
         lightings: dict[str, list[str]] = {}
         shots = []
         for line in sorted(read_lines(landmarks), key=lambda line: line.text):

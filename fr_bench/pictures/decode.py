@@ -38,9 +38,11 @@ def decode(content: bytes) -> Array:
         return _as_displayed(image)
     except DataError:
         raise
-    except Image.DecompressionBombError as error:
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise DataError(_TOO_LARGE) from error
     except UnidentifiedImageError as error:
+        if content[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):  # what many phones save
+            raise DataError(f"HEIC is not a supported format; save it as {SUPPORTED}") from error
         raise DataError(f"not a {SUPPORTED} picture" if content else "the file is empty") from error
     except Exception as error:  # decoders raise errors of many kinds on damaged data
         raise DataError(f"damaged ({error})") from error

@@ -1,0 +1,2 @@
+_target_: fr_bench.datasets.cacd.CACD
+root: null

@@ -1,0 +1,2 @@
+defaults: [feret, _self_]
+_target_: fr_bench.datasets.feret.GreyFERET

@@ -1,0 +1,5 @@
+_target_: fr_bench.datasets.yale.Yale
+root: null
+people_count: 14
+gallery_size: 1
+list_file: null

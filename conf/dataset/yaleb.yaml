@@ -1,0 +1,3 @@
+_target_: fr_bench.datasets.yale.YaleB
+root: null
+list_file: null
