@@ -1,0 +1,90 @@
+"""Filters learned from face patches, and their pooled responses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from fr_bench.arrays import Array, row_blocks
+from fr_bench.numerics.eigen import eigh
+from fr_bench.numerics.scatter import gram
+from fr_bench.numerics.vectors import squared_norms, unit
+
+TRAINING_PATCHES = 20_000
+ROUNDS = 10
+WHITENING_RIDGE = 0.1
+SOFTNESS = 0.3  # of the median contrast: fainter patches are not raised to full length
+THRESHOLD = 0.1
+POOLING_WIDTH = 0.45  # of a cell
+# Responses of this many numbers stay in the processor's cache.
+CACHED = 2**18
+
+
+@dataclass(frozen=True)
+class FilterBank:
+    """Unit `filters` on whitened patches. The second half are the mirror images of the first."""
+
+    side: int
+    whitening: Array
+    filters: Array
+
+    def pooled(self, faces: Array, cells: int) -> Array:
+        """Root mean responses (n, filters, cells, cells) of square faces."""
+        count, size = len(faces), faces.shape[1]
+        pooling = pooling_weights(size, cells)
+        result = np.empty((count, len(self.filters), cells, cells), dtype=np.float32)
+        for block in row_blocks(count, len(self.filters) * size**2, CACHED):
+            patches = self.whitening @ patches_of(faces[block], self.side)
+            patches /= np.sqrt(np.einsum("nip,nip->np", patches, patches))[:, None] + SOFTNESS
+            responses = self.filters @ patches
+            responses -= THRESHOLD
+            np.maximum(responses, 0, out=responses)
+            across = responses.reshape(len(patches), -1, size) @ pooling.T
+            result[block] = pooling @ across.reshape(len(patches), -1, size, cells)
+        return np.sqrt(result, out=result)
+
+    def symmetric(self, faces: Array, cells: int) -> Array:
+        """The left half of `pooled`, averaged over each face and its mirror image."""
+        pooled = self.pooled(faces, cells)
+        mirrored = np.roll(pooled, len(self.filters) // 2, axis=1)[..., ::-1]
+        return (pooled + mirrored)[..., : (cells + 1) // 2] / 2
+
+
+def learn_filters(faces: Array, side: int, pairs: int, generator: np.random.Generator) -> FilterBank:
+    """Spherical k-means on whitened patches (Coates and Ng, 2012), with each centre tied to its mirror image."""
+    patches = patches_of(faces, side)
+    face, place = (generator.integers(patches.shape[axis], size=TRAINING_PATCHES) for axis in (0, 2))
+    patches = patches[face, :, place].astype(np.float64)
+    patches -= patches.mean(axis=1, keepdims=True)
+    mirror = np.arange(side**2).reshape(side, side)[:, ::-1].ravel()
+    patches = np.concatenate([patches, patches[:, mirror]])
+
+    values, axes = eigh(gram(unit(patches)))
+    whitening = (axes / np.sqrt(values / (values.mean() or 1) + WHITENING_RIDGE)) @ axes.T
+    whitening -= whitening.mean(axis=1, keepdims=True)
+    patches = patches @ whitening.T
+    contrast = np.sqrt(squared_norms(patches))
+    whitening /= np.median(contrast[contrast > 1e-4]) if (contrast > 1e-4).any() else 1
+
+    patches = unit(patches).astype(np.float32)
+    centres = patches[:pairs]
+    for _ in range(ROUNDS):
+        nearest = (patches @ np.concatenate([centres, centres[:, mirror]]).T).argmax(axis=1)
+        centres = unit(centres + (nearest == np.arange(pairs)[:, None]).astype(np.float32) @ patches)
+    return FilterBank(side, whitening.astype(np.float32), np.concatenate([centres, centres[:, mirror]]))
+
+
+def patches_of(faces: Array, side: int) -> Array:
+    """The patch around each pixel, as (n, side * side, pixels)."""
+    margin = (side // 2, side // 2)
+    windows = sliding_window_view(np.pad(faces, ((0, 0), margin, margin), "reflect"), faces.shape[1:], axis=(1, 2))
+    return windows.reshape(len(faces), side**2, -1)
+
+
+def pooling_weights(size: int, cells: int) -> Array:
+    """One Gaussian window over `size` pixels for each cell."""
+    offsets = (np.arange(size) + 0.5) * cells / size - (np.arange(cells)[:, None] + 0.5)
+    weights = np.exp(-0.5 * (offsets / POOLING_WIDTH) ** 2)
+    # Far tails would be denormal in float32, which is slow.
+    weights[weights < 1e-9] = 0
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)

@@ -1,0 +1,53 @@
+"""The linear map under which cosines tell people apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from fr_bench.arrays import Array
+from fr_bench.numerics.eigen import ridged
+from fr_bench.numerics.scatter import centred, gram
+from fr_bench.numerics.vectors import squared_norms
+
+# A larger gallery refines its scatter and gains no more weight, or it would drown the within-person scatter.
+FULL_GALLERY = 150
+
+
+@dataclass(frozen=True)
+class LocalAxes:
+    """Principal axes (groups, width, width) of each group of features alone. `kept` indexes the strongest."""
+
+    axes: Array
+    kept: Array
+
+    def __call__(self, grouped: Array) -> Array:
+        turned = grouped.transpose(1, 0, 2) @ self.axes
+        return turned.transpose(1, 0, 2).reshape(len(grouped), -1).take(self.kept, axis=1)
+
+
+def learn_local_axes(grouped: Array, count: int) -> LocalAxes:
+    """From features (n, groups, width). It costs far less than one PCA of them all."""
+    groups = centred(grouped).transpose(1, 0, 2)
+    energies, axes = np.linalg.eigh((groups.transpose(0, 2, 1) @ groups).astype(np.float64))
+    return LocalAxes(axes.astype(grouped.dtype), np.sort(np.argsort(-energies.ravel(), kind="stable")[:count]))
+
+
+def learn_whitening(within: Array, gallery: Array, ridge: float, contrast: float) -> Array:
+    """W with `W' (C + contrast G'G) W = I`, where C is the ridged scatter `within`.
+
+    G holds the centred `gallery` rows, each of length one under C. With it, a probe's products with the gallery are
+    the coefficients of its ridge regression on the gallery, so what many people share counts for little.
+    """
+    scale = np.trace(within) / len(within)
+    noise = ridged(within / scale, ridge) if scale > 0 else np.eye(len(within), dtype=within.dtype)
+    if contrast:
+        lengths = np.sqrt(squared_norms(linalg.solve_triangular(_cholesky(noise), gallery.T, lower=True).T))
+        directions = gallery[lengths > 0] / lengths[lengths > 0, None]
+        noise += contrast * min(1, FULL_GALLERY / len(gallery)) * gram(directions)
+    lower = _cholesky(noise)
+    return linalg.get_lapack_funcs("trtri", (lower,))(lower, lower=True)[0].T
+
+
+def _cholesky(matrix: Array) -> Array:
+    return linalg.cholesky(matrix, lower=True, check_finite=False)

@@ -1,0 +1,67 @@
+"""Describing pictures: enlarge to one frame, filter, pool, and weight towards the middle of the face."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.methods.base import Faces
+from fr_bench.methods.recommended.enlarge import Enlarger, resized
+from fr_bench.methods.recommended.filters import FilterBank
+from fr_bench.methods.recommended.warps import MOVEMENTS, from_centre, moved
+
+# Added before the logarithm, as a share of the face's mean, so that noise in the shadows stays small.
+LIFT = 0.25
+# Where a cell's weight falls to one half, in pixels of the standard crop.
+OVAL_HALF_WIDTH, OVAL_HALF_HEIGHT = 23, 29
+
+
+@dataclass(frozen=True)
+class PictureDescriber:
+    """Features are (n, cells, filters). With `steady`, an enrolled face is the mean of several views of it."""
+
+    probe_shape: tuple[int, ...]
+    enlarger: Enlarger
+    banks: list[FilterBank]
+    weights: Array
+    mirror: bool
+    steady: bool
+
+    def probes(self, faces: Array) -> Array:
+        logs, cells = log_brightness(self.enlarger(faces)), len(self.weights)
+        pooled = np.concatenate([(b.symmetric if self.mirror else b.pooled)(logs, cells) for b in self.banks], axis=1)
+        pooled *= self.weights[:, : pooled.shape[3]]
+        return pooled.reshape(*pooled.shape[:2], -1).transpose(0, 2, 1)
+
+    def enrolled(self, faces: Array) -> Array:
+        total = self.probes(resized(faces, *self.probe_shape))
+        if not self.steady:
+            return total
+        steps = 2 * np.concatenate([np.eye(MOVEMENTS), -np.eye(MOVEMENTS)])
+        for step in steps:
+            total += self.probes(resized(moved(faces, np.tile(step, (len(faces), 1))), *self.probe_shape))
+        return total / (len(steps) + 1)
+
+    def views(self, faces: Faces, virtual: int, generator: np.random.Generator) -> Iterator[Array]:
+        return (self.probes(small) for small, _ in camera_views(faces, virtual, generator))
+
+
+def camera_views(faces: Faces, virtual: int, generator: np.random.Generator) -> Iterator[tuple[Array, Array]]:
+    """(As the probe camera sees them, in full): the faces themselves, then `virtual` random movements of them."""
+    yield faces.low_samples, faces.samples
+    for _ in range(virtual):
+        full = moved(faces.samples, generator.standard_normal((len(faces), MOVEMENTS)))
+        yield resized(full, *faces.low_samples.shape[1:]), full
+
+
+def log_brightness(faces: Array) -> Array:
+    """Logarithms relative to each face's mean, so that exposure does not matter."""
+    faces = faces - np.minimum(faces.min(axis=(1, 2), keepdims=True), 0)
+    means = faces.mean(axis=(1, 2), keepdims=True)
+    return np.log((faces / np.where(means > 0, means, 1) + LIFT) / (1 + LIFT))
+
+
+def oval_weights(cells: int) -> Array:
+    x, y = np.meshgrid(from_centre(cells), from_centre(cells))
+    return (1 / (1 + np.hypot(x / OVAL_HALF_WIDTH, (y - 2) / OVAL_HALF_HEIGHT) ** 4)).astype(np.float32)
