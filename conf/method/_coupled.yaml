@@ -1,7 +1,5 @@
 # What the whole coupled family shares.
-defaults:
-  - _self_
-  - override /preprocess@_global_.preprocess: lr16
+defaults: [_low_resolution, _self_]
 _target_: fr_bench.methods.coupled.CoupledMappings
 fidelity: the paper's objective, our parameters
 alpha: 0.9

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
@@ -56,18 +56,29 @@ def _picture(row: Row, base: Path) -> Picture:
     cells = row.cells
     if empty := [name for name in ("path", "person", "role") if cells.get(name) == ""]:
         raise DataError(f"its {' and '.join(empty)} {'are' if empty[1:] else 'is'} empty")
-    path = os.path.normpath(os.path.join(base, cells["path"]))
-    if "\\" in path and not os.path.exists(path):
-        path = os.path.normpath(path.replace("\\", "/"))
+    typed = os.path.normpath(os.path.join(base, cells["path"]))
+    path = next(filter(os.path.exists, _spellings(base, cells["path"])), typed)
     person = " ".join(unicodedata.normalize("NFC", cells["person"]).split())
+    if any(unicodedata.category(letter) == "Cc" for letter in person):
+        raise DataError(f"its person {person!r} holds a control character")
     eyes, box = _point_cells(cells, EYE_COLUMNS), _point_cells(cells, BOX_COLUMNS)
     role = _role(cells.get("role", SOURCE))
     return Picture(path, person, role, eyes, box, cells.get("stored_as", ""), cells.get("database", ""))
 
 
+def _spellings(base: Path, path: str) -> Iterator[str]:
+    """Windows writes other slashes, and macOS other accents."""
+    yield os.path.normpath(os.path.join(base, path))
+    for form in ("NFC", "NFD"):
+        yield os.path.normpath(os.path.join(base, unicodedata.normalize(form, path.replace("\\", "/"))))
+
+
 @lru_cache(maxsize=64)
 def _role(cell: str) -> str:
-    role, fixed = " ".join(cell.lower().split()), (SOURCE, GALLERY, FIT_GALLERY)
+    role, fixed = (
+        " ".join(unicodedata.normalize("NFKC", cell).lower().rstrip(".").split()),
+        (SOURCE, GALLERY, FIT_GALLERY),
+    )
     if role not in fixed and (meant := get_close_matches(role, fixed, n=1, cutoff=0.8)):
         raise DataError(f"the role '{cell}' would be a probe set; did you mean '{meant[0]}'?")
     return role

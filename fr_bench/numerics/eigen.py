@@ -1,4 +1,4 @@
-"""Symmetric eigenproblems. Eigenvectors are columns, and their largest entry is positive."""
+"""Symmetric eigenproblems and solves. Eigenvectors are columns, and their largest entry is positive."""
 
 import numpy as np
 from scipy import linalg
@@ -33,6 +33,8 @@ def top_eigenvectors(matrix: Array, count: int, metric: Array | None = None) -> 
 
 def discriminants(between: Array, within: Array, count: int) -> Array:
     """`top_eigenvectors(gram(between), count, within)`, at the cost of one Cholesky factorisation."""
+    if not within.any():
+        return within[:, :0]
     lower = linalg.cholesky(within, lower=True, check_finite=False)
     whitened = linalg.solve_triangular(lower, between.T, lower=True, check_finite=False)
     _, axes = principal_axes(whitened.T, count=count)
@@ -51,6 +53,12 @@ def principal_axes(rows: Array, count: int | None = None, energy: float = 1.0) -
     kept = min(reaching, _rank(values), len(values) if count is None else count)
     values, vectors = values[:kept], vectors[:, :kept]
     return values, fix_signs(rows.T @ (vectors / np.sqrt(values)) if wide else vectors)
+
+
+def solve_ridge(gram: Array, strength: float, right: Array) -> Array:
+    """`(gram + strength I)^-1 right`."""
+    factor = linalg.cho_factor(gram + strength * np.eye(len(gram)), check_finite=False)
+    return linalg.cho_solve(factor, right, check_finite=False)
 
 
 def row_rank(rows: Array) -> int:

@@ -18,10 +18,13 @@ def scatter(rows: Array) -> Array:
     return gram(centred(rows))
 
 
+def class_members(labels: Array) -> list[Array]:
+    """The indices of each class, in their original order."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
+
+
 def class_means(rows: Array, labels: Array) -> Array:
-    order = np.argsort(labels, kind="stable")
-    groups = np.split(order, np.cumsum(np.bincount(labels))[:-1])
-    return np.stack([rows[group].mean(axis=0) for group in groups])
+    return np.stack([rows[group].mean(axis=0) for group in class_members(labels)])
 
 
 def variations(rows: Array, labels: Array) -> Array:
@@ -32,3 +35,9 @@ def variations(rows: Array, labels: Array) -> Array:
 def between_factor(rows: Array, labels: Array) -> Array:
     """One row a class, whose `gram` is the between-class scatter weighted by class size."""
     return (class_means(rows, labels) - rows.mean(axis=0)) * np.sqrt(np.bincount(labels))[:, None]
+
+
+def mixed_covariance(rows: Array, labels: Array, shares: Array) -> Array:
+    """The classes' covariances, averaged in proportion to `shares`."""
+    weights = shares / (shares.sum() or 1) / np.bincount(labels)
+    return gram(variations(rows, labels) * np.sqrt(weights)[labels, None])

@@ -24,8 +24,16 @@ class SparseCoder:
     affect it. On faces the default brings the objective within 1e-4 of its minimum.
     """
 
-    def __init__(self, atoms: Array, penalty: float, tolerance: float = 1e-3, max_iterations: int = 5000):
+    def __init__(
+        self,
+        atoms: Array,
+        penalty: float,
+        tolerance: float = 1e-3,
+        max_iterations: int = 5000,
+        non_negative: bool = False,
+    ):
         self.penalty, self.tolerance, self.max_iterations = penalty, tolerance, max_iterations
+        self.non_negative = non_negative
         self.rho = RHO_PER_PENALTY * penalty
         energies, axes = principal_axes(atoms.T)
         # The least-squares step multiplies by rho (G + rho I)^-1 = I - factor factor', G being the Gram matrix.
@@ -44,12 +52,13 @@ class SparseCoder:
 
     def _solve(self, ridge_codes: Array) -> Array:
         threshold = np.float32(self.penalty / self.rho)
+        floor = np.float32(-np.inf) if self.non_negative else -threshold
         codes = np.empty_like(ridge_codes)
         unfinished = np.arange(len(codes))
         # `state` is the code plus the scaled dual variable, which is its part inside the threshold.
         state = np.zeros_like(ridge_codes)
         for iteration in range(1, self.max_iterations + 1):
-            dual = np.clip(state, -threshold, threshold)
+            dual = np.clip(state, floor, threshold)
             code = state - dual
             pull = code - dual
             for factor in self._factors:
@@ -73,5 +82,5 @@ class SparseCoder:
             ConvergenceWarning,
             stacklevel=2,
         )
-        codes[unfinished] = state - np.clip(state, -threshold, threshold)
+        codes[unfinished] = state - np.clip(state, floor, threshold)
         return codes

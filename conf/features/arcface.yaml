@@ -1,0 +1,4 @@
+# InsightFace's input.
+defaults: [onnx, _self_]
+model: arcface.onnx
+eyes: [38.2946, 51.6963, 73.5318, 51.5014]

@@ -1,0 +1,8 @@
+defaults: [_pca_first, _self_]
+_target_: fr_bench.methods.dtl.DTL
+fidelity: reconstruction
+nu: 1.0
+gamma: 0.0
+eps: 1.0
+grid:
+  eps: [0.01, 0.1, 1.0, 10.0]

@@ -1,0 +1,60 @@
+"""What all pretrained networks share: their own crop, enlarged probes, and cached embeddings."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.errors import NotApplicableError
+from fr_bench.features.base import Features
+from fr_bench.fingerprint import file_fingerprint
+from fr_bench.numerics.vectors import unit
+from fr_bench.pictures.align import cut_face, resize
+from fr_bench.pictures.picture import STANDARD_SIZE, Frame, Picture
+from fr_bench.reuse import reuse
+from fr_bench.threads import map_in_threads
+
+# From one 8-bit RGB face in the network's frame to its vector. Threads call it side by side.
+Embed = Callable[[Array], Array]
+
+
+@dataclass(kw_only=True)
+class Network(Features, ABC):
+    """Whole faces are cut from the original pictures, in colour.
+
+    A shrunk or degraded face is enlarged from what any other method would see, so the network gains nothing.
+    """
+
+    photometric = "none"
+
+    @property
+    @abstractmethod
+    def frame(self) -> Frame: ...
+
+    @abstractmethod
+    def load(self, whole: bool) -> Embed:
+        """`whole` says whether the faces come from the original pictures."""
+
+    def describe_originals(self, pictures: Sequence[Picture], cut: Callable[[Frame], Array]) -> Array:
+        return self._embed(cut(self.frame), whole=True, prepare=lambda face: face)
+
+    def describe(self, faces: Array) -> Array:
+        if faces.min() < 0 or faces.max() > 1:
+            raise NotApplicableError("A network takes pixels as they are. Leave preprocess.photometric at auto.")
+        return self._embed(np.rint(faces * 255).astype(np.uint8), whole=False, prepare=self._enlarge)
+
+    def _enlarge(self, face: Array) -> Array:
+        if self.frame.eyes is None:
+            return cut_face(face, None, None, self.frame)
+        side = max(STANDARD_SIZE, len(face))
+        return cut_face(resize(face, side, side), None, (0, 0, side, side), self.frame)
+
+    def _embed(self, faces: Array, whole: bool, prepare: Callable[[Array], Array]) -> Array:
+        def compute() -> tuple[Array]:
+            embed = self.load(whole)
+            return (np.stack(map_in_threads(lambda face: embed(prepare(face)), list(faces), "Embedding")),)
+
+        weights = [file_fingerprint(path) for path in self.files()]
+        return unit(reuse("embeddings", (self, weights, whole, faces), compute)[0].astype(float))

@@ -1,0 +1,42 @@
+"""C-RSDA: cluster-regularised SDA (Chu, Ahmad, Bebis and Zhao, Signal Processing 141, 2017). A reconstruction."""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Literal
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.methods import coupled_criteria
+from fr_bench.methods.coupled import CoupledMappings
+from fr_bench.methods.coupled_criteria import Criterion
+from fr_bench.numerics.clusters import kmeans
+from fr_bench.settings import Count, Fraction, Seed
+
+
+@dataclass(kw_only=True)
+class CRSDA(CoupledMappings):
+    """The criterion is blended with SDA's scatters of clusters, averaged over `starts` runs of k-means.
+
+    `between_share` and `within_share` are the clusters' weights, and a cluster holds about `cluster_size` people.
+    """
+
+    domains: Literal["gallery", "source", "both"] = "gallery"
+    adaptation: Literal["none", "global", "local"] = "none"
+    between_share: Fraction = 0.3
+    within_share: Fraction = 0.3
+    cluster_size: Count = 5
+    starts: Count = 10
+    seed: Seed = 0
+
+    def domain_criterion(self, high: Array, low: Array, labels: Array) -> Criterion:
+        between, within = super().domain_criterion(high, low, labels)
+        count = max(2, round((labels.max() + 1) / self.cluster_size))
+        clusterings = (kmeans(high, count, self.seed + start)[1] for start in range(self.starts))
+        of_clusters = (
+            reduce(np.add, (np.array(coupled_criteria.sda(high, low, each)) for each in clusterings)) / self.starts
+        )
+        return (
+            (1 - self.between_share) * between + self.between_share * of_clusters[0],
+            (1 - self.within_share) * within + self.within_share * of_clusters[1],
+        )

@@ -1,0 +1,34 @@
+"""Nearest neighbour on the features as they are: the floor, and the way to run a network alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.errors import NotApplicableError
+from fr_bench.methods.base import EmbeddingMethod, Faces
+from fr_bench.numerics.vectors import flatten
+
+
+@dataclass(kw_only=True)
+class Cosine(EmbeddingMethod):
+    """`centre` subtracts the source's mean. `cross_resolution` leaves the gallery whole when probes are shrunk."""
+
+    centre: bool = False
+    cross_resolution: bool = False
+
+    @property
+    def takes_source(self) -> bool:
+        return self.centre
+
+    @property
+    def coupled(self) -> bool:
+        return self.cross_resolution
+
+    def learn(self, source: Faces, gallery: Faces) -> None:
+        if self.probe_shape_ != self.gallery_shape_:
+            raise NotApplicableError("cross_resolution needs features of one length at any resolution: a network.")
+        self.mean_ = flatten(source.samples).mean(axis=0) if self.centre else 0.0
+
+    def transform(self, samples: Array) -> Array:
+        return flatten(np.asarray(samples)) - self.mean_

@@ -1,0 +1,47 @@
+"""ESRC: extended sparse representation (Deng, Hu and Guo, TPAMI 34, 2012)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.methods.base import Faces, Method, require_variation
+from fr_bench.numerics.pca import fit_pca
+from fr_bench.numerics.residuals import class_residuals
+from fr_bench.numerics.scatter import variations
+from fr_bench.numerics.sparse import SparseCoder
+from fr_bench.numerics.vectors import squared_norms, unit
+from fr_bench.settings import Natural, Positive, PositiveFraction
+
+
+@dataclass(kw_only=True)
+class ESRC(Method):
+    """A probe is a sparse sum of gallery faces and source variations, all of unit length, after PCA.
+
+    A person's score is minus the residual left by their own faces and the whole variation part.
+    The lasso, with the penalty `lam`, is solved to `tolerance` and not for a fixed number of iterations.
+    """
+
+    energy: PositiveFraction = 0.9999
+    drop: Natural = 3
+    lam: Positive = 0.001
+    tolerance: Positive = 1e-3
+
+    def variation_atoms(self, source: Array, labels: Array, gallery: Array) -> Array:
+        return variations(source, labels)
+
+    def learn(self, source: Faces, gallery: Faces) -> None:
+        require_variation(source, self)
+        self.pca_, reduced = fit_pca(source.samples, self.energy, self.drop)
+        atoms = self.variation_atoms(reduced, source.labels, self.pca_(gallery.samples))
+        # Rounding error must not be scaled up into an atom.
+        self.variations_ = unit(atoms[squared_norms(atoms) > 1e-20 * squared_norms(atoms).max()])
+
+    def remember(self, gallery: Faces) -> None:
+        self.gallery_ = unit(self.pca_(gallery.samples))
+        self.coder_ = SparseCoder(np.concatenate([self.gallery_, self.variations_]), self.lam, self.tolerance)
+
+    def compare(self, probes: Array) -> Array:
+        signals = unit(self.pca_(probes))
+        own, shared = np.split(self.coder_(signals), [len(self.gallery_)], axis=1)
+        return -class_residuals(signals - shared @ self.variations_, own, self.gallery_, self.gallery_labels_)
