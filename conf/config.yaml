@@ -11,6 +11,9 @@ defaults:
   - override hydra/job_logging: disabled
   - override hydra/hydra_logging: disabled
 
+task: null     # identification or verification; null is identification wherever the target allows it
+fusion: none   # virtual gallery pictures: mirror, symmetrical, proposed or pooled
+fusion_weights: null  # of the original, mirror, left and right scores; null takes the scheme's own
 select: fixed  # how parameters are chosen: fixed, source, crossfit or oracle
 draws: null    # repeat with this many random galleries
 folds: null    # split the target's people into this many folds, each tested with the others as the source

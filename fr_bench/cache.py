@@ -26,9 +26,10 @@ class Cache:
         self.folder = (folder or cache_folder()) / "fr-bench-entries"
         # What the hits so far took when they were first computed, so that timings stay comparable.
         self.seconds_saved = 0.0
+        self._started: dict[Path, float] = {}
 
     def fetch(self, kind: str, key: Any, compute: Callable[[], Arrays]) -> Arrays:
-        entry = self.folder / f"{kind}-{fingerprint(key, code_fingerprint())}.npz"
+        entry = self._entry(kind, key)
         if (arrays := self._read(entry)) is not None:
             return arrays
         with self._claim(entry):
@@ -37,13 +38,28 @@ class Cache:
             started = self.clock()
             # One memory order for fresh and stored results, so that both give the same bits downstream.
             arrays = tuple(np.ascontiguousarray(each) for each in compute())
-            with suppress(OSError), atomically(entry) as scratch, scratch.open("wb") as file:
-                np.savez(file, np.float64(self.clock() - started), *arrays)
+            self._write(entry, arrays, self.clock() - started)
         return arrays
+
+    def recall(self, kind: str, key: Any) -> Arrays | None:
+        entry = self._entry(kind, key)
+        self._started[entry] = self.clock()
+        return self._read(entry)
+
+    def keep(self, kind: str, key: Any, arrays: Arrays) -> None:
+        entry = self._entry(kind, key)
+        self._write(entry, arrays, self.clock() - self._started.setdefault(entry, self.clock()))
 
     def clock(self) -> float:
         """Seconds, running as if nothing had been cached."""
         return time.perf_counter() + self.seconds_saved
+
+    def _entry(self, kind: str, key: Any) -> Path:
+        return self.folder / f"{kind}-{fingerprint(key, code_fingerprint())}.npz"
+
+    def _write(self, entry: Path, arrays: Arrays, seconds: float) -> None:
+        with suppress(OSError), atomically(entry) as scratch, scratch.open("wb") as file:
+            np.savez(file, np.float64(seconds), *arrays)
 
     def _read(self, entry: Path) -> Arrays | None:
         started = time.perf_counter()

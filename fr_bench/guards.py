@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from fr_bench.pictures.picture import Frame, Picture
 NEAR_COPY = 0.99
 _THUMBNAIL = 16
 _SHOWN = 10
-# A label made of these words and a letter or a number, such as "person A", is nobody's name.
+# A label with one of these words, such as "person A", is nobody's name.
 _PLACEHOLDERS = frozenset({"person", "subject", "user", "class", "id", "face", "sample", "identity"})
 
 
@@ -28,73 +29,74 @@ class Seen(NamedTuple):
     within: PictureSet
 
 
-def identities(picture: Picture) -> set[str]:
-    """The keys under which two pictures show the same person: an id within a database, and a full name."""
-    keys = {f"{picture.database}\n{picture.person}"}
-    plain = "".join(c for c in unicodedata.normalize("NFKD", picture.person) if not unicodedata.combining(c))
-    words = re.findall(r"[^\W_]+", plain.casefold())
+@dataclass
+class Guard:
+    """It stops a run that leaks, unless the leak was asked for; then it marks the run."""
+
+    pretrained_on: Sequence[str]  # values of `Picture.identity`
+    allows_copies: bool
+    leaky: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def mark(self, reason: str) -> None:
+        self.leaky = True
+        self.notes.append(f"Leaky: {reason}")
+
+    def check(self, source: Seen, gallery: Seen, probes: Seen) -> None:
+        identities = {*self.pretrained_on, *(picture.identity for picture in source.pictures)}
+        trained = {key for identity in identities for key in _keys(identity)}
+        tested = {picture.identity: picture.person for picture in (*gallery.pictures, *probes.pictures)}
+        if shared := [person for identity, person in tested.items() if _keys(identity) & trained]:
+            raise LeakError(
+                f"{len(shared)} people are in both the training data and the target, so the figure would flatter "
+                f"the method. Train on other people (on LFW: source=lfw_generic for target=lfw).{_some(shared)}"
+            )
+        training = [seen for seen in (source, gallery) if seen.pictures]
+        if (found := _copies(training, probes)) and not self.allows_copies:
+            raise LeakError(
+                f"{len(found)} probes are also training pictures, so the figure would flatter the method. Remove "
+                f"one of each pair, or set target.copies=report to go on with the run marked as leaky.{_some(found)}"
+            )
+        if found:
+            self.mark(f"some probes are also training pictures.{_some(found)}")
+        elif training and (found := _near_copies(training, probes)):
+            self.notes.append(f"Probes that are near-copies of training pictures were kept:{_some(found)}")
+
+
+def _keys(identity: str) -> set[str]:
+    """Two pictures show one person if they have the same id in one database, or the same full name."""
+    person = unicodedata.normalize("NFKD", identity.rpartition("\n")[2])
+    words = re.findall(r"[^\W_]+", "".join(c for c in person if not unicodedata.combining(c)).casefold())
     # Chinese and Japanese names are written without a space.
     is_full = len(words) > 1 or any(unicodedata.east_asian_width(word[0]) == "W" for word in words)
     if is_full and all(map(str.isalpha, words)) and not _PLACEHOLDERS.intersection(words):
-        keys.add(" ".join(sorted(words)))
-    return keys
+        return {identity, " ".join(words)}
+    return {identity}
 
 
-def refuse_shared_people(trained: set[str], tested: Sequence[Picture]) -> None:
-    """`trained` holds the `identities` of the training people."""
-    people = {(picture.database, picture.person): picture for picture in tested}.values()
-    if shared := [picture.person for picture in people if identities(picture) & trained]:
-        raise LeakError(
-            f"{len(shared)} people are in both the training data and the target, so the figure would flatter "
-            f"the method. Use a source of other people (for LFW, source=lfw_generic).{_some(shared)}"
-        )
-
-
-def identities_in(pictures: Sequence[Picture]) -> set[str]:
-    people = {(picture.database, picture.person): picture for picture in pictures}.values()
-    return set().union(*map(identities, people))
-
-
-def copies(training: Sequence[Seen], probes: Seen) -> list[str]:
+def _copies(training: Sequence[Seen], probes: Seen) -> list[str]:
     """The probes whose decoded pixels are those of a training picture."""
-    trained: dict[str, list[Picture]] = {}
+    trained: dict[str, Picture] = {}
     for pictures, within in training:
-        for picture, digest in zip(pictures, within.pixel_digests(pictures), strict=True):
-            trained.setdefault(digest, []).append(picture)
-    return list(
-        dict.fromkeys(
-            f"probe {probe.name} = {twin.role} {twin.name}"
-            for probe, digest in zip(probes.pictures, probes.within.pixel_digests(probes.pictures), strict=True)
-            for twin in trained.get(digest, [])
-        )
-    )
+        trained.update(zip(within.pixel_digests(pictures), pictures, strict=True))
+    twins = zip(probes.pictures, map(trained.get, probes.within.pixel_digests(probes.pictures)), strict=True)
+    return [f"probe {probe.name} = {twin.role} {twin.name}" for probe, twin in twins if twin]
 
 
-def copies_error(found: Sequence[str]) -> LeakError:
-    return LeakError(
-        f"{len(found)} probes are also training pictures, so the figure would flatter the method. Remove one of "
-        f"each pair, or set target.copies=report to go on with the run marked as leaky.{_some(found)}"
-    )
-
-
-def copies_note(found: Sequence[str]) -> str:
-    return f"Leaky: {len(found)} probes are also training pictures.{_some(found)}"
-
-
-def near_copies_note(training: Sequence[Seen], probes: Seen) -> list[str]:
-    """Reports the probes whose aligned face correlates with a training face above `NEAR_COPY`."""
-    pictures = [picture for seen in training for picture in seen.pictures]
-    faces = np.concatenate([within.faces(own, Frame()) for own, within in training])
-    probe_faces = probes.within.faces(probes.pictures, Frame())
-    thumbnails, found = _thumbnails(faces), []
-    for block in row_blocks(len(probe_faces), len(faces)):
-        likeness = _thumbnails(probe_faces[block]) @ thumbnails.T
-        for row in np.flatnonzero(likeness.max(axis=1) > NEAR_COPY):
-            probe, twin = block.start + row, likeness[row].argmax()
-            first, second = flatten(standardise(np.stack([probe_faces[probe], faces[twin]]) / 255))
-            if first @ second > NEAR_COPY:
-                found.append(f"{probes.pictures[probe].name} ~ {pictures[twin].name}")
-    return [f"Probes that are near-copies of training pictures were kept:{_some(found)}"] if found else []
+def _near_copies(training: Sequence[Seen], probes: Seen) -> list[str]:
+    """The probes whose aligned face correlates with a training face above `NEAR_COPY`."""
+    probe_faces, found = probes.within.faces(probes.pictures, Frame()), {}
+    for pictures, within in training:
+        faces = within.faces(pictures, Frame())
+        thumbnails = _thumbnails(faces)
+        for block in row_blocks(len(probe_faces), len(faces)):
+            likeness = _thumbnails(probe_faces[block]) @ thumbnails.T
+            for row in np.flatnonzero(likeness.max(axis=1) > NEAR_COPY):
+                probe, twin = block.start + row, likeness[row].argmax()
+                first, second = flatten(standardise(np.stack([probe_faces[probe], faces[twin]]) / 255))
+                if first @ second > NEAR_COPY:
+                    found[probe] = f"{probes.pictures[probe].name} ~ {pictures[twin].name}"
+    return list(found.values())
 
 
 def _thumbnails(faces: Array) -> Array:

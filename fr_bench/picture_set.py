@@ -1,6 +1,5 @@
 """A dataset's list in one role, with its files read."""
 
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,9 +18,7 @@ class PictureSet:
     def __init__(self, dataset: Dataset, listing: Listing) -> None:
         if not listing.pictures:
             raise DataError(f"No pictures were found for {type(dataset).__name__} under {dataset.location()}.")
-        database = dataset.database or os.path.realpath(dataset.root or type(dataset).__name__)
-        self.listing = listing
-        self.pictures = [p if p.database else p._replace(database=database) for p in listing.pictures]
+        self.listing, self.pictures = listing, listing.pictures
         distinct = {_face_key(picture): picture for picture in self.pictures}
         self._rows = {key: row for row, key in enumerate(distinct)}
         self._distinct = list(distinct.values())

@@ -7,6 +7,8 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import SettingError
+from fr_bench.fingerprint import bytes_fingerprint
+from fr_bench.pictures import degrade
 from fr_bench.pictures.align import resize
 from fr_bench.pictures.photometric import Photometric
 from fr_bench.pictures.picture import Filter, Frame
@@ -17,12 +19,21 @@ Side = Annotated[int, Range(2, 512)]
 
 @dataclass(kw_only=True)
 class Preprocess(Component):
-    """Faces are `size` pixels a side, and probes are shrunk to `probe_size` with `filter`."""
+    """Faces are `size` pixels a side, and probes are shrunk to `probe_size` with `filter`.
+
+    The other steps spoil probes only, in the order of a camera: `eye_error`, `occlusion` and `blur` before
+    shrinking, and `noise` (in grey levels) and `jpeg` (a quality) after it.
+    """
 
     size: Side = 64
     probe_size: Side | None = None
     filter: Filter = "area"
     photometric: Literal["auto"] | Photometric = "auto"
+    eye_error: Annotated[float, Range(0, 8)] = 0.0
+    occlusion: Literal["none"] | degrade.Occluder = "none"
+    blur: Annotated[float, Range(0, 32)] = 0.0
+    noise: Annotated[float, Range(0, 255)] = 0.0
+    jpeg: Annotated[int, Range(1, 100)] | None = None
 
     def check(self, prefix: str = "") -> None:
         super().check(prefix)
@@ -33,9 +44,29 @@ class Preprocess(Component):
     def frame(self) -> Frame:
         return Frame(self.size, self.size, filter=self.filter)
 
+    @property
+    def degrades(self) -> bool:
+        return bool(self.eye_error or self.occlusion != "none" or self.blur or self.noise or self.jpeg)
+
     def shrink(self, faces: Array) -> Array:
         if not (side := self.probe_size):
             return faces
-        return np.stack([resize(face, side, side, self.filter) for face in faces.astype(np.float32)], dtype=float).clip(
-            0, 1
-        )
+        shrunk = [resize(face.astype(np.float32), side, side, self.filter) for face in faces]
+        return np.stack(shrunk, dtype=faces.dtype).clip(0, 1)
+
+    def as_probes(self, faces: Array, seed: int) -> Array:
+        return np.stack([self._as_probe(face, seed) for face in faces]) if self.degrades else self.shrink(faces)
+
+    def _as_probe(self, face: Array, seed: int) -> Array:
+        # Seeded by the face itself, so that every method meets the same damage, whatever the other probes are.
+        generator = np.random.default_rng([seed, int(bytes_fingerprint(face.tobytes()), 16)])
+        if self.eye_error:
+            face = degrade.misaligned(face, self.eye_error, generator)
+        if self.occlusion != "none":
+            face = degrade.occluded(face, self.occlusion, generator)
+        if self.blur:
+            face = degrade.blurred(face, self.blur)
+        face = self.shrink(face[None])[0]
+        if self.noise:
+            face = degrade.noisy(face, self.noise, generator)
+        return degrade.compressed(face, self.jpeg) if self.jpeg else face

@@ -19,6 +19,10 @@ Result = TypeVar("Result", bound=Arrays)
 class Store(Protocol):
     def fetch(self, kind: str, key: Any, compute: Callable[[], Arrays]) -> Arrays: ...
 
+    def recall(self, kind: str, key: Any) -> Arrays | None: ...
+
+    def keep(self, kind: str, key: Any, arrays: Arrays) -> None: ...
+
 
 _store: ContextVar[Store | None] = ContextVar("store", default=None)
 
@@ -36,6 +40,17 @@ def reuse(kind: str, key: Any, compute: Callable[[], Result]) -> Result:
     """`compute()`, or its stored result. `key` must hold everything that the result depends on."""
     store = _store.get()
     return compute() if store is None else cast(Result, store.fetch(kind, key, compute))
+
+
+def keep(kind: str, key: Any, arrays: Arrays) -> None:
+    """Store work in progress, in place of what `key` held before."""
+    if store := _store.get():
+        store.keep(kind, key, arrays)
+
+
+def recall(kind: str, key: Any) -> Arrays | None:
+    store = _store.get()
+    return store.recall(kind, key) if store else None
 
 
 def reusable(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:

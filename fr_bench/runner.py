@@ -6,26 +6,29 @@ import shlex
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from fr_bench import guards
 from fr_bench.cache import Cache
 from fr_bench.datasets.base import Dataset, Use
 from fr_bench.datasets.manifest import manifest_text
+from fr_bench.datasets.pairs import pairs_in
 from fr_bench.errors import ConvergenceWarning, DataError, MissingDatabaseError, NotApplicableError
-from fr_bench.evaluation.summary import summarise
+from fr_bench.evaluation.scores import KEPT, PairScores, Scores
+from fr_bench.evaluation.summary import summarise, summarise_pairs
 from fr_bench.experiment import GROUPS, Experiment
 from fr_bench.fingerprint import code_fingerprint, file_fingerprint, fingerprint
-from fr_bench.guards import Seen
+from fr_bench.guards import Guard, Seen
+from fr_bench.pair_trial import Verification
 from fr_bench.picture_set import PictureSet
+from fr_bench.pictures.picture import Picture
 from fr_bench.progress import progress
 from fr_bench.protocol import Split, make_split, person_folds, redrawn
 from fr_bench.provenance import environment
 from fr_bench.reuse import reusing
 from fr_bench.runs import Run, finished_run, write_run
-from fr_bench.trial import Trial
+from fr_bench.trial import Identification, Trial
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,17 @@ class Plan:
     source: PictureSet | None
     target: PictureSet
     folder: Path
+
+    @property
+    def source_pictures(self) -> list[Picture]:
+        return self.source.pictures if self.source else []
+
+
+class _Outcome(NamedTuple):
+    trial: Trial
+    scores: list[Scores] | list[PairScores]
+    rows: list[dict[str, Any]]
+    source_size: int
 
 
 class Runner:
@@ -52,65 +66,84 @@ class Runner:
         return finished_run(plan.folder) or self.execute(plan)
 
     def plan(self, experiment: Experiment) -> Plan:
-        roles: dict[Use, Dataset | None] = {
-            "source": experiment.source if experiment.reads_source else None,
-            "target": experiment.target,
-        }
-        sets, faults = {}, []
-        for role, dataset in roles.items():
+        datasets: dict[Use, Dataset] = {"pairs" if experiment.verifies else "target": experiment.target}
+        if experiment.source and experiment.reads_source:
+            datasets["source"] = experiment.source
+        sets, faults = [], []
+        for use, dataset in datasets.items():
             try:
-                sets[role] = self.picture_set(dataset, role) if dataset else None
+                sets.append(self.picture_set(dataset, use))
             except MissingDatabaseError:
                 raise
             except DataError as error:
-                faults.append(f"In the {role}: {error}")
+                faults.append(f"In the {use}: {error}")
         if faults:
             raise DataError("\n".join(faults))
-        assert sets["target"] is not None
         weights = [self._digest(path) for part in (experiment.method, experiment.features) for path in part.files()]
-        data = [each and each.fingerprint for each in sets.values()]
-        digest = fingerprint(experiment.identity(), data, weights, code_fingerprint())
+        digest = fingerprint(experiment.identity(), [each.fingerprint for each in sets], weights, code_fingerprint())
         label = re.sub(r"[^\w+-]", "_", "-".join(experiment.names[group][:40] for group in GROUPS[:4]))
         folder = Path(experiment.options.output_dir).expanduser().absolute() / f"{label}-{digest[:12]}"
-        return Plan(experiment, sets["source"], sets["target"], folder)
+        return Plan(experiment, sets[1] if sets[1:] else None, sets[0], folder)
 
-    def picture_set(self, dataset: Dataset, role: Use) -> PictureSet:
-        key = fingerprint(dataset, role)
+    def picture_set(self, dataset: Dataset, use: Use) -> PictureSet:
+        key = fingerprint(dataset, use)
         if key not in self._picture_sets:
             with reusing(self.cache):
-                self._picture_sets[key] = PictureSet(dataset, dataset.listing(role))
+                self._picture_sets[key] = PictureSet(dataset, dataset.listing(use))
         return self._picture_sets[key]
 
     def execute(self, plan: Plan) -> Run:
         experiment = plan.experiment
         plan.folder.parent.mkdir(parents=True, exist_ok=True)
-        splits = _splits(plan)
-        trial = Trial(experiment, plan.source or plan.target, plan.target, self.cache.clock)
+        guard = _guard_for(plan)
         with reusing(self.cache), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
-            leaky, notes = _guard(plan, splits)
-            scores = [trial.run(split) for split in (progress(splits, "Splits") if splits[1:] else splits)]
-        notes += [str(warning.message) for warning in caught]
+            trial, scores, rows, source_size = (self._verify if experiment.verifies else self._identify)(plan, guard)
 
-        labels = _labels(experiment, leaky)
+        labels = {**experiment.names, "select": experiment.options.select, "leaky": guard.leaky}
         details = {
-            "n_source": len(splits[0].source) if experiment.method.takes_source else 0,
-            "n_gallery": len(scores[0].gallery_people),
-            "n_splits": len(splits),
+            "n_source": source_size if experiment.method.takes_source else 0,
             **{f"{step}_seconds": round(seconds, 3) for step, seconds in trial.seconds.items()},
-            "settings": " ".join(a for a in experiment.arguments if _is_setting(a)),
+            "settings": " ".join(filter(_is_setting, experiment.arguments)),
             "chosen": json.dumps(trial.chosen) if trial.chosen else "",
         }
         provenance = {
+            "task": "verification" if experiment.verifies else "identification",
             "command": shlex.join(["fr-bench", *experiment.arguments]),
-            "notes": list(dict.fromkeys(notes)),
+            "notes": list(dict.fromkeys(guard.notes + [str(warning.message) for warning in caught])),
             "data": {"source": plan.source and plan.source.fingerprint, "target": plan.target.fingerprint},
             **environment(),
         }
-        metrics = [labels | row | details for row in summarise(scores)]
-        pictures = (plan.source.pictures if plan.source else []) + plan.target.pictures
-        files = {"pictures.csv": manifest_text(pictures).encode(errors="surrogateescape")}
-        return write_run(plan.folder, experiment.config, provenance, metrics, scores, files)
+        manifest = manifest_text(plan.source_pictures + plan.target.pictures).encode(errors="surrogateescape")
+        metrics = [labels | row | details for row in rows]
+        return write_run(
+            plan.folder, experiment.config, provenance, metrics, scores, {"pictures.csv": manifest, **trial.artifacts}
+        )
+
+    def _identify(self, plan: Plan, guard: Guard) -> _Outcome:
+        splits, source_set = _splits(plan), plan.source or plan.target
+        for split in splits:
+            # A mean-face gallery holds its probes by design, and is marked already.
+            gallery = [] if plan.target.listing.mean_gallery else split.gallery + split.fit_gallery
+            guard.check(Seen(split.source, source_set), Seen(gallery, plan.target), Seen(split.probes, plan.target))
+            if strangers := sorted({p.person for p in split.probes} - {p.person for p in split.gallery}):
+                guard.notes.append(
+                    f"Probes of people outside the gallery count only as impostors: {', '.join(strangers)}."
+                )
+        trial = Identification(plan.experiment, source_set, plan.target, self.cache.clock)
+        scores = [trial.run(split) for split in (progress(splits, "Splits") if splits[1:] else splits)]
+        if any(each.truncated for each in scores):
+            guard.notes.append(
+                f"Only each probe's best {KEPT} scores are kept. Ranks are exact; ROC figures are approximate."
+            )
+        return _Outcome(trial, scores, summarise(scores), len(splits[0].source))
+
+    def _verify(self, plan: Plan, guard: Guard) -> _Outcome:
+        source_set, tested = plan.source or plan.target, list({p.name: p for p in plan.target.pictures}.values())
+        guard.check(Seen(plan.source_pictures, source_set), Seen([], plan.target), Seen(tested, plan.target))
+        trial = Verification(plan.experiment, source_set, plan.target, self.cache.clock)
+        scores = trial.run(plan.source_pictures, pairs_in(plan.target.pictures))
+        return _Outcome(trial, [scores], [summarise_pairs(scores)], len(plan.source_pictures))
 
     def _digest(self, path: Path) -> str:
         if path not in self._file_digests:
@@ -125,46 +158,28 @@ def _splits(plan: Plan) -> list[Split]:
     if options.folds:
         splits = person_folds(plan.target.pictures, options.folds)
     else:
-        splits = [make_split(plan.source.pictures if plan.source else [], plan.target.pictures)]
+        splits = [make_split(plan.source_pictures, plan.target.pictures)]
     if not options.draws:
         return splits
     generator = np.random.default_rng(options.seed)
     return [redrawn(split, generator) for split in splits for _ in range(options.draws)]
 
 
-def _guard(plan: Plan, splits: list[Split]) -> tuple[bool, list[str]]:
-    """Stop on a leak. Otherwise: whether the run is leaky by request, and the notes that go with it."""
-    experiment, averaged = plan.experiment, plan.target.listing.mean_gallery
-    notes = [note for each in (plan.source, plan.target) if each for note in each.listing.notes]
+def _guard_for(plan: Plan) -> Guard:
+    experiment = plan.experiment
+    guard = Guard(experiment.method.people_seen(), allows_copies=experiment.target.copies == "report")
+    guard.notes += [note for each in (plan.source, plan.target) if each for note in each.listing.notes]
     if experiment.source and not experiment.reads_source:
-        notes.append(f"The source '{experiment.names['source']}' plays no part in this run, and was not read.")
-    if averaged:
-        notes.append("Leaky: each gallery face is the mean of its person's pictures, the probes among them.")
+        guard.notes.append(f"The source '{experiment.names['source']}' plays no part in this run, and was not read.")
+    if plan.target.listing.mean_gallery:
+        guard.mark("each gallery face is the mean of its person's pictures, the probes among them.")
     if experiment.options.select == "oracle":
-        notes.append("Leaky: the parameters were chosen on the probes.")
-    leaky = averaged or experiment.options.select == "oracle"
-    for split in splits:
-        guards.refuse_shared_people(guards.identities_in(split.source), split.gallery + split.probes)
-        training = [Seen(split.source, plan.source or plan.target)]
-        training += [] if averaged else [Seen(split.gallery + split.fit_gallery, plan.target)]
-        probes = Seen(split.probes, plan.target)
-        if found := guards.copies(training, probes):
-            if experiment.target.copies == "refuse":
-                raise guards.copies_error(found)
-            leaky = True
-            notes.append(guards.copies_note(found))
-        elif split is splits[0] and any(seen.pictures for seen in training):
-            notes += guards.near_copies_note(training, probes)
-        enrolled = {picture.person for picture in split.gallery}
-        if strangers := sorted({probe.person for probe in split.probes} - enrolled):
-            notes.append(f"Probes of people outside the gallery count only as impostors: {', '.join(strangers)}.")
-    return leaky, notes
-
-
-def _labels(experiment: Experiment, leaky: bool) -> dict[str, Any]:
-    return {**experiment.names, "select": experiment.options.select, "leaky": leaky}
+        guard.mark("the parameters were chosen on the probes.")
+    return guard
 
 
 def _is_setting(argument: str) -> bool:
     key, equals, _ = argument.lstrip("+").partition("=")
-    return bool(equals) and key not in (*GROUPS, "select", "output_dir") and not key.startswith(("hydra", "-"))
+    return (
+        bool(equals) and key not in (*GROUPS, "select", "fusion", "output_dir") and not key.startswith(("hydra", "-"))
+    )

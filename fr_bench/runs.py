@@ -14,7 +14,7 @@ import numpy as np
 import yaml
 
 from fr_bench.errors import DataError
-from fr_bench.evaluation.scores import Scores
+from fr_bench.evaluation.scores import PairScores, Scores
 from fr_bench.files import atomically, csv_text, undefuse
 from fr_bench.fingerprint import file_fingerprint
 
@@ -62,12 +62,17 @@ class Run:
         with _reading(path), path.open(encoding="utf-8", errors="surrogateescape", newline="") as file:
             return [{key: _typed(key, cell) for key, cell in row.items()} for row in csv.DictReader(file)]
 
-    def scores(self) -> list[Scores]:
-        """One entry a split."""
-        path, names = self.folder / "scores.npz", [field.name for field in fields(Scores)]
+    @property
+    def verifies(self) -> bool:
+        return self.provenance["task"] == "verification"
+
+    def scores(self) -> list[Any]:
+        """`Scores` for each split, or the one `PairScores` of a verification run."""
+        kind = PairScores if self.verifies else Scores
+        path, names = self.folder / "scores.npz", [field.name for field in fields(kind)]
         with _reading(path), path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             splits = range(self.provenance["splits"])
-            return [Scores(**{name: stored[f"{split}/{name}"] for name in names}) for split in splits]
+            return [kind(**{name: stored[f"{split}/{name}"] for name in names}) for split in splits]
 
     def is_whole(self) -> bool:
         digests = self.provenance["files"].items()
@@ -87,7 +92,7 @@ def write_run(
     config: Mapping[str, Any],
     provenance: Mapping[str, Any],
     metrics: Sequence[Mapping[str, Any]],
-    splits: Sequence[Scores],
+    splits: Sequence[Scores | PairScores],
     other_files: Mapping[str, bytes],
 ) -> Run:
     arrays = {f"{i}/{f.name}": getattr(scores, f.name) for i, scores in enumerate(splits) for f in fields(scores)}

@@ -94,6 +94,8 @@ Part = TypeVar("Part", bound=Component)
 
 def construct(kind: type[Part], values: Mapping[str, Any], prefix: str = "") -> Part:
     """A checked component. Nested mappings with a `_target_` become objects."""
+    if unwritten := sorted(getattr(kind, "__abstractmethods__", ())):
+        raise SettingError(f"{prefix}_target_: {kind.__name__} must define {', '.join(unwritten)}.")
     names = [field.name for field in fields(kind)]
     for key in values.keys() - names:
         raise unknown("setting", f"{prefix}{key}", [prefix + name for name in names])
@@ -107,9 +109,7 @@ def construct(kind: type[Part], values: Mapping[str, Any], prefix: str = "") -> 
 
 def build(config: Mapping[str, Any], expected: type[Part], key: str) -> Part:
     """The component that `config` describes: the class `_target_` with the other keys as arguments."""
-    if "_target_" not in config:
-        raise SettingError(f"{key} needs a `_target_` line that names its class, as in package.module.Class.")
-    part = _build_nested(config, key)
+    part = instantiate(config, key)
     if not isinstance(part, expected):
         raise SettingError(
             f"{key}._target_ must name a subclass of {expected.__module__}.{expected.__name__}, "
@@ -118,12 +118,23 @@ def build(config: Mapping[str, Any], expected: type[Part], key: str) -> Part:
     return part
 
 
+def instantiate(config: Mapping[str, Any], key: str) -> Any:
+    """A checked component, or a scikit-learn estimator."""
+    if "_target_" not in config:
+        raise SettingError(f"{key} needs a `_target_` line that names its class, as in package.module.Class.")
+    return _build_nested(config, key)
+
+
 def _build_nested(value: Any, key: str) -> Any:
-    if not (isinstance(value, Mapping) and "_target_" in value):
+    if isinstance(value, list):
+        return [_build_nested(each, key) for each in value]
+    if not isinstance(value, Mapping):
         return value
+    if "_target_" not in value:
+        return {name: _build_nested(each, f"{key}.{name}") for name, each in value.items()}
     try:
         kind = pkgutil.resolve_name(str(value["_target_"]))
-    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
+    except Exception as error:  # a user's module may fail in any way
         raise SettingError(f"{key}._target_: cannot import {value['_target_']}: {error}") from error
     arguments = {name: each for name, each in value.items() if name != "_target_"}
     if isinstance(kind, type) and issubclass(kind, Component):

@@ -1,15 +1,16 @@
-"""Fitting and scoring one split, under the experiment's selection rule."""
+"""Fitting and scoring. A method gets `Faces` to learn from and bare arrays to score: probes' people stay here."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import NotApplicableError
-from fr_bench.evaluation.scores import Scores, columns_of
+from fr_bench.evaluation.scores import FULL_MATRIX_LIMIT, Scores, columns_of
 from fr_bench.experiment import Experiment
-from fr_bench.methods.base import Method
+from fr_bench.methods.base import Faces, Method
 from fr_bench.picture_set import PictureSet
 from fr_bench.progress import progress
 from fr_bench.protocol import Split, held_out_split
@@ -19,7 +20,7 @@ from fr_bench.views import Views
 
 @dataclass
 class Trial:
-    """A method receives `Faces` to learn from and bare arrays to score. Probes' people stay in this class."""
+    """What identification and verification share: the views, the clock, and what a run keeps besides scores."""
 
     experiment: Experiment
     source_set: PictureSet
@@ -27,64 +28,85 @@ class Trial:
     clock: Callable[[], float]
     seconds: dict[str, float] = field(default_factory=lambda: {"fit": 0.0, "score": 0.0})
     chosen: Grid = field(default_factory=list)
+    artifacts: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def views(self) -> Views:
-        return Views(self.experiment.preprocess, self.experiment.features, self.experiment.method.coupled)
+        experiment = self.experiment
+        return Views(experiment.preprocess, experiment.features, experiment.method.coupled, experiment.options.seed)
 
+    @contextmanager
+    def timing(self, step: str) -> Iterator[None]:
+        started = self.clock()
+        yield
+        self.seconds[step] += self.clock() - started
+
+    def finite(self, values: Array) -> Array:
+        if not np.isfinite(values).all():
+            raise NotApplicableError(f"{self.experiment.names['method']} gave scores that are not finite on this data.")
+        return values
+
+
+class Identification(Trial):
     def run(self, split: Split) -> Scores:
+        """One split, under the experiment's selection rule."""
         grid, rule = self.experiment.grid, self.experiment.options.select
         if rule == "source" and len(grid) > 1:
             inner = held_out_split(split.source, len(split.gallery) // len(_gallery_people(split)))
             grid = [grid[best_point(self._candidates(grid, inner, self.source_set), _truth(inner))[0]]]
-        candidates = self._candidates(grid, split, self.target_set)
         if len(grid) == 1:
-            indices, values = [0], next(candidates)
+            method = self._fitter(split, self.target_set)(with_point(self.experiment.method, grid[0]))
+            self.artifacts = method.artifacts()
+            indices, blocks = [0], self._blocks(method, split, self.target_set)
         elif rule == "crossfit":
-            indices, values = cross_fitted(candidates, _truth(split))
+            indices, values = cross_fitted(self._candidates(grid, split, self.target_set), _truth(split))
+            blocks = iter([values])
         else:
-            index, values = best_point(candidates, _truth(split))
-            indices = [index]
+            index, values = best_point(self._candidates(grid, split, self.target_set), _truth(split))
+            indices, blocks = [index], iter([values])
         self.chosen += [grid[index] for index in indices if grid[index]]
-        return Scores(
-            values,
-            _gallery_people(split),
-            np.array([probe.person for probe in split.probes]),
-            np.array([probe.name for probe in split.probes]),
-            np.array(list(split.probe_sets)),
-            np.stack(list(split.probe_sets.values())),
-        )
+        people, names = np.array([p.person for p in split.probes]), np.array([p.name for p in split.probes])
+        return Scores.of(blocks, _gallery_people(split), people, names, split.probe_sets)
 
     def _candidates(self, grid: Grid, split: Split, within: PictureSet) -> Iterator[Array]:
         """The scores of each point of the grid."""
-        views, template = self.views, self.experiment.method
-        source = views.training(split.source, self.source_set) if template.takes_source else None
+        if len(split.probes) * len(_gallery_people(split)) > FULL_MATRIX_LIMIT:
+            raise NotApplicableError(
+                f"Choosing parameters needs at most {FULL_MATRIX_LIMIT:,} scores. Use select=fixed."
+            )
+        fit, template = self._fitter(split, within), self.experiment.method
+
+        def scores_of(method: Method) -> Array:
+            return np.concatenate(list(self._blocks(fit(method), split, within)))
+
+        scored = template.scores_over((with_point(template, point) for point in grid), scores_of)
+        return (scores.astype(np.float32) for scores in progress(scored, "Grid", total=len(grid)))
+
+    def _fitter(self, split: Split, within: PictureSet) -> Callable[[Method], Method]:
+        views = self.views
+        source: Faces | None = (
+            views.training(split.source, self.source_set) if self.experiment.method.takes_source else None
+        )
         gallery = views.training(split.gallery, within, within.listing.mean_gallery)
         fit_gallery = views.training(split.fit_gallery, within) if split.fit_gallery else None
 
-        def scores_of(method: Method) -> Array:
-            started = self.clock()
-            method.fit(source, gallery if fit_gallery is None else fit_gallery)
-            if fit_gallery is not None:
-                method.enrol(gallery)
-            self.seconds["fit"] += self.clock() - started
-            return self._score(method, split, within)
+        def fit(method: Method) -> Method:
+            with self.timing("fit"):
+                return (
+                    method.fit(source, gallery)
+                    if fit_gallery is None
+                    else method.fit(source, fit_gallery).enrol(gallery)
+                )
 
-        methods = (with_point(template, point) for point in grid)
-        scored = template.scores_over(methods, scores_of)
-        return iter(progress(scored, "Grid", total=len(grid))) if len(grid) > 1 else scored
+        return fit
 
-    def _score(self, method: Method, split: Split, within: PictureSet) -> Array:
-        values = np.empty((len(split.probes), len(method.classes_)), dtype=np.float32)
-        blocks = list(row_blocks(len(values), max(self.experiment.preprocess.size**2, values.shape[1])))
-        for block in progress(blocks, "Scoring"):
+    def _blocks(self, method: Method, split: Split, within: PictureSet) -> Iterator[Array]:
+        blocks = row_blocks(len(split.probes), max(self.experiment.preprocess.size**2, len(method.classes_)))
+        for block in progress(list(blocks), "Scoring"):
             probes = self.views.probes(split.probes[block], within)
-            started = self.clock()
-            values[block] = method.decision_function(probes)
-            self.seconds["score"] += self.clock() - started
-        if not np.isfinite(values).all():
-            raise NotApplicableError(f"{type(method).__name__} gave scores that are not finite on this data.")
-        return values
+            with self.timing("score"):
+                scores = method.decision_function(probes)
+            yield self.finite(scores)
 
 
 def _gallery_people(split: Split) -> Array:

@@ -11,7 +11,7 @@ from fr_bench.methods.base import Faces
 from fr_bench.numerics.scatter import class_means
 from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.photometric import normalise
-from fr_bench.pictures.picture import Picture
+from fr_bench.pictures.picture import SOURCE, Picture
 from fr_bench.preprocess import Preprocess
 
 
@@ -22,10 +22,12 @@ class Views:
     preprocess: Preprocess
     features: Features
     coupled: bool
+    seed: int = 0
 
     def training(self, pictures: Sequence[Picture], within: PictureSet, averaged: bool = False) -> Faces:
         """A coupled method gets both resolutions. Any other gets the probes' resolution only."""
-        faces = Faces(self._aligned(pictures, within), np.array([picture.person for picture in pictures]))
+        people = [picture.identity if picture.role == SOURCE else picture.person for picture in pictures]
+        faces = Faces(self._aligned(pictures, within), np.array(people))
         if averaged:
             faces = Faces(class_means(faces.samples, faces.labels), faces.classes)
         low = self._describe(self.preprocess.shrink(faces.samples)) if self.preprocess.probe_size else None
@@ -35,9 +37,10 @@ class Views:
         return Faces(self._describe(faces.samples) if high is None else high, faces.people, low)
 
     def probes(self, pictures: Sequence[Picture], within: PictureSet) -> Array:
-        if not self.preprocess.probe_size and (described := self._originals(pictures, within)) is not None:
+        whole = not (self.preprocess.probe_size or self.preprocess.degrades)
+        if whole and (described := self._originals(pictures, within)) is not None:
             return described
-        return self._describe(self.preprocess.shrink(self._aligned(pictures, within)))
+        return self._describe(self.preprocess.as_probes(self._aligned(pictures, within), self.seed))
 
     def _aligned(self, pictures: Sequence[Picture], within: PictureSet) -> Array:
         return within.faces(pictures, self.preprocess.frame) / 255

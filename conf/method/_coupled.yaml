@@ -12,6 +12,7 @@ m: 300
 lam: 1.0
 eps: 0.01
 energy: 0.9999
+metric: cosine  # cosine or euclidean
 clpm_neighbours: 5
 cmfa_own: 3
 cmfa_others: 10

@@ -7,6 +7,6 @@ b: 0.05
 c: 0.01
 shortlist: 20
 iterations: 15
-rho: 0.2
+rho: 0.7
 grid:
   atoms: [10, 40]

@@ -55,9 +55,19 @@ class Catalogue:
 
     def compose(self, overrides: Sequence[str]) -> DictConfig:
         self.install()
+        for override in overrides:
+            if override.startswith("source=") and "+" in override:
+                _register_combination(override.removeprefix("source="))
         search = [f"hydra.searchpath=[{quoted(f'file://{self.config_dir}')}]"] if self.config_dir else []
         with explaining_hydra(), initialize_config_dir(str(CONF), version_base="1.3"):
             return compose("config", [*search, *overrides], return_hydra_config=True)
+
+
+def _register_combination(name: str) -> None:
+    parts = [f"{part}@parts.{part}" for part in dict.fromkeys(name.split("+")) if part != "none"]
+    node = {"defaults": [*parts, "_self_"], "_target_": "fr_bench.datasets.combined.Combined"}
+    ConfigStore.instance().store(group="dataset", name=name, node=node)
+    ConfigStore.instance().store(group="source", name=name, node={})
 
 
 def plain_config(config: DictConfig, choices: Any) -> dict[str, Any]:

@@ -29,6 +29,9 @@ def to_override(argument: str) -> str:
     key = key.lstrip("+")
     if key == "experiment":
         return f"+{key}={value}"
+    if key == "source":
+        # Hydra takes one name for a group, so a list of sources becomes one.
+        value = re.sub(r"\[(.*?)\]", lambda listed: "+".join(name.strip() for name in listed[1].split(",")), value)
     if _PATH_KEY.fullmatch(key) and value != "null" and not value.startswith(("'", '"', "${")):
         value = quoted(value)
     return f"{key}={value}" if key in FOLDERS else f"++{key}={value}"
@@ -65,8 +68,9 @@ def _options(text: str, catalogue: Catalogue) -> list[str]:
     if not values:
         raise SettingError(f"{as_typed(text)} matches nothing.")
     for value in values:
-        if names is not None and value.strip("'\"") not in names:
-            raise unknown(key, value, names)
+        for name in value.strip("'\"").split("+") if key == "source" else [value.strip("'\"")]:
+            if names is not None and name not in names:
+                raise unknown(key, name, names)
     return [text] if text.startswith("~") else [f"{text.partition('=')[0]}={value}" for value in values]
 
 

@@ -35,7 +35,7 @@ def describe_sweep(outcomes: Sequence[Mapping[str, Any]]) -> str:
     for outcome, own in zip(outcomes, settings, strict=True):
         if "folder" in outcome:
             run = Run.open(Path(outcome["folder"]))
-            rows += _rows(run, {key: own.get(key, "") for key in swept if key not in (*GROUPS, "select")})
+            rows += _rows(run, {key: own.get(key, "") for key in swept if key not in (*GROUPS, "select", "fusion")})
             notes += [f"note: {note}" for note in run.notes]
             folders.append(f"Saved in {shortest(run.folder.parent)}")
         else:
@@ -43,6 +43,10 @@ def describe_sweep(outcomes: Sequence[Mapping[str, Any]]) -> str:
                 {key: value for key, value in own.items() if key in (*GROUPS, *swept)} | {"rank1": "failed"}
             )
     return "\n".join([*dict.fromkeys(notes), text_table(rows + failures), *dict.fromkeys(folders)])
+
+
+def interval_text(low: float, high: float) -> str:
+    return f"{low:.1f} to {high:.1f}"
 
 
 def shortest(path: Path) -> str:
@@ -54,8 +58,9 @@ def _rows(run: Run, swept: Mapping[str, str]) -> list[dict[str, Any]]:
     for metrics in run.metrics:
         row = {key: metrics[key] for key in GROUPS if (key, metrics[key]) != ("features", "pixels")} | dict(swept)
         row["select"] = metrics["select"] + (" LEAKY" if metrics["leaky"] else "")
-        row |= {key: metrics[key] for key in ("probe_set", "n_probes", "rank1")}
-        row["95% interval"] = f"{metrics['rank1_low']:.1f} to {metrics['rank1_high']:.1f}"
-        row["errors"] = metrics["errors"]
+        figure = "accuracy" if run.verifies else "rank1"
+        row |= {key: metrics[key] for key in ("probe_set", "n_probes", figure)}
+        row["95% interval"] = interval_text(metrics[f"{figure}_low"], metrics[f"{figure}_high"])
+        row |= {key: metrics[key] for key in (("accuracy_se", "auc", "eer") if run.verifies else ("errors",))}
         rows.append(row | ({"chosen": metrics["chosen"]} if metrics["chosen"] else {}))
     return rows

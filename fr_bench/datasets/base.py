@@ -80,7 +80,9 @@ class Dataset(Component):
         if self.list_file is not None and use != "pairs":
             chosen = apply_list_file(Path(self.list_file), listing.pictures, self.everything(), use == "source")
             listing = replace(listing, pictures=chosen, notes=[*listing.notes, f"{self.list_file} chose pictures."])
-        return self.located(listing)
+        listing = self.located(listing)
+        database = self.database or os.path.realpath(self.root or type(self).__name__)
+        return replace(listing, pictures=[p if p.database else p._replace(database=database) for p in listing.pictures])
 
     def location(self) -> Path:
         if self.root is not None:

@@ -120,6 +120,7 @@ class FERET200x7(GreyFERET):
 
     poses: list[Pose] = field(default_factory=lambda: ["ba", "bd", "be", "bf", "bg", "bj", "bk"])
     gallery_size: Count = 1
+    fusion_size: Count = 40  # the side that preprocess=fusion gives these faces
 
     def as_source(self) -> Listing:
         pictures = []

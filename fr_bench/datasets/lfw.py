@@ -12,8 +12,9 @@ import numpy as np
 from fr_bench.datasets.base import Dataset, Download, Listing, by_person, first_as_gallery, in_role
 from fr_bench.datasets.folders import child, find_folder, names_in
 from fr_bench.datasets.lfw_pairs import ListedPair, has_pair_header, read_pairs
-from fr_bench.datasets.pairs import THRESHOLD_FOLD, Pair, pair_pictures
+from fr_bench.datasets.pairs import Pair, pair_pictures
 from fr_bench.errors import DataError, SettingError, bullet_list
+from fr_bench.evaluation.verification import THRESHOLD_FOLD
 from fr_bench.numerics.vectors import flatten, squared_norms
 from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.photometric import standardise

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from fr_bench.errors import DataError
 from fr_bench.pictures.picture import Picture
 
-# The fold whose pairs only set the threshold.
-THRESHOLD_FOLD = 0
 PAIR_ROLE = re.compile(r"pair ([0-9]+) fold ([0-9]+) (same|different) ([ab])")
 
 

@@ -31,6 +31,7 @@ class Yale(Dataset):
 
     people_count: Count = 14
     gallery_size: Count = 1
+    fusion_size: Count = 100  # the side that preprocess=fusion gives these faces
     copies: Literal["refuse", "report"] = "report"
 
     def downloads(self) -> Sequence[Download]:

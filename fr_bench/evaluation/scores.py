@@ -1,11 +1,17 @@
-"""The lasting output of a run: scores, with who was compared to whom."""
+"""The lasting output of a run: scores, with who was compared to whom. Higher means more alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from fr_bench.arrays import Array
+
+# Past this many scores a split keeps only each probe's best, and a histogram of the impostors'.
+FULL_MATRIX_LIMIT = 10**8
+KEPT = 100
+HISTOGRAM_BINS = 2**14
 
 
 def columns_of(people: Array, gallery_people: Array) -> Array:
@@ -16,31 +22,98 @@ def columns_of(people: Array, gallery_people: Array) -> Array:
 
 @dataclass(frozen=True)
 class Scores:
-    """One split's scores. Higher means more alike."""
+    """One split of an identification run."""
 
-    values: Array  # (probes, people), float32
     gallery_people: Array
     probe_people: Array
     probe_names: Array
     set_names: Array
     in_set: Array  # (sets, probes)
+    genuine: Array  # against the probe's own person; NaN if that person is not enrolled
+    ranks: Array  # from 1, with ties going to the lowest gallery index; 0 if not enrolled
+    values: Array  # (probes, people) in float32; if truncated, each probe's best, in order
+    # Empty unless truncated.
+    columns: Array  # whom each of `values` is against
+    impostor_edges: Array
+    impostor_counts: Array  # (sets, bins)
+
+    @classmethod
+    def of(
+        cls,
+        blocks: Iterable[Array],
+        gallery_people: Array,
+        probe_people: Array,
+        probe_names: Array,
+        probe_sets: dict[str, Array],
+    ) -> "Scores":
+        """From the score matrix, given in blocks of consecutive rows."""
+        truth, in_set = columns_of(probe_people, gallery_people), np.stack(list(probe_sets.values()))
+        truncated = len(truth) * len(gallery_people) > FULL_MATRIX_LIMIT
+        values = np.empty(
+            (len(truth), min(KEPT, len(gallery_people)) if truncated else len(gallery_people)), np.float32
+        )
+        columns = np.empty(values.shape if truncated else 0, np.int32)
+        genuine, ranks = np.empty(len(truth), np.float32), np.empty(len(truth), int)
+        edges, counts = np.empty(0), np.zeros((len(in_set), HISTOGRAM_BINS * truncated), int)
+        start = 0
+        for block in blocks:
+            block, rows = block.astype(np.float32, copy=False), slice(start, start := start + len(block))
+            genuine[rows], ranks[rows] = _genuine_and_ranks(block, truth[rows])
+            if not truncated:
+                values[rows] = block
+                continue
+            if not edges.size:
+                margin = np.ptp(block) / 2 or 1
+                edges = np.linspace(block.min() - margin, block.max() + margin, HISTOGRAM_BINS + 1)
+            for row, index in zip(block, range(rows.start, rows.stop), strict=True):
+                best = np.argpartition(-row, values.shape[1] - 1)[: values.shape[1]]
+                columns[index] = best[np.lexsort((best, -row[best]))]
+                values[index] = row[columns[index]]
+                if truth[index] >= 0:
+                    counts[in_set[:, index]] += _histogram(np.delete(row, truth[index]), edges)
+        names = np.array(list(probe_sets))
+        return cls(
+            gallery_people, probe_people, probe_names, names, in_set, genuine, ranks, values, columns, edges, counts
+        )
+
+    @property
+    def truncated(self) -> bool:
+        return bool(self.columns.size)
 
     @cached_property
     def truth(self) -> Array:
         return columns_of(self.probe_people, self.gallery_people)
 
-    @cached_property
-    def genuine(self) -> Array:
-        """Each probe's score against its own person; NaN if that person is not enrolled."""
-        return np.where(self.truth >= 0, self.values[np.arange(len(self.truth)), self.truth], np.nan)
+    @property
+    def compared(self) -> Array:
+        """The gallery index of each of `values`."""
+        return self.columns if self.truncated else np.broadcast_to(np.arange(self.values.shape[1]), self.values.shape)
 
-    @cached_property
-    def ranks(self) -> Array:
-        """From 1, with ties going to the lowest gallery index. 0 for a probe whose person is not enrolled."""
-        genuine, earlier = self.genuine[:, None], np.arange(self.values.shape[1]) < self.truth[:, None]
-        ahead = (self.values > genuine) | ((self.values == genuine) & earlier)
-        return np.where(self.truth >= 0, ahead.sum(axis=1) + 1, 0)
+    def in_probe_set(self, probe_set: str) -> Array:
+        return self.in_set[self.set_names == probe_set].any(axis=0)
 
     def members(self, probe_set: str) -> Array:
         """A mask of the set's probes whose people are enrolled."""
-        return self.in_set[self.set_names == probe_set].any(axis=0) & (self.truth >= 0)
+        return self.in_probe_set(probe_set) & (self.ranks > 0)
+
+
+@dataclass(frozen=True)
+class PairScores:
+    """A verification run. Every array has one entry a pair; `people` and `names` have a column for each side."""
+
+    values: Array
+    same: Array
+    folds: Array
+    people: Array
+    names: Array
+
+
+def _genuine_and_ranks(block: Array, truth: Array) -> tuple[Array, Array]:
+    genuine = np.where(truth >= 0, block[np.arange(len(block)), truth], np.nan)[:, None]
+    ahead = (block > genuine) | ((block == genuine) & (np.arange(block.shape[1]) < truth[:, None]))
+    return genuine[:, 0], np.where(truth >= 0, np.count_nonzero(ahead, axis=1) + 1, 0)
+
+
+def _histogram(scores: Array, edges: Array) -> Array:
+    bins = (scores - np.float32(edges[0])) / np.float32(edges[1] - edges[0])
+    return np.bincount(bins.clip(0, HISTOGRAM_BINS - 1).astype(np.intp), minlength=HISTOGRAM_BINS)

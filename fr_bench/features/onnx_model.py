@@ -9,6 +9,7 @@ import numpy as np
 from fr_bench.arrays import Array
 from fr_bench.errors import SettingError
 from fr_bench.features.network import Embed, Network
+from fr_bench.features.onnx_graph import open_session
 from fr_bench.pictures.align import to_grey
 from fr_bench.pictures.picture import Frame
 from fr_bench.preprocess import Side
@@ -58,12 +59,10 @@ class OnnxModel(Network):
         return str(self.files()[0])
 
     def load(self, whole: bool) -> Embed:
-        runtime, graph = optional_library("onnxruntime", "deep"), self.graph()
-        options = runtime.SessionOptions()
-        options.intra_op_num_threads = 1  # the faces are spread over the cores instead
+        graph = self.graph()
         mean, std = np.array(self.mean, np.float32), np.array(self.std, np.float32)
         try:
-            session = runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            session = open_session(graph)
             first_input, output = session.get_inputs()[0], self.output or session.get_outputs()[0].name
 
             def embed(face: Array) -> Array:

@@ -4,14 +4,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import DataError, NotApplicableError
-from fr_bench.numerics.vectors import flatten, unit
+from fr_bench.numerics.vectors import flatten, squared_distances, squared_norms, unit
 from fr_bench.settings import Component
+
+Metric = Literal["cosine", "euclidean"]
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,14 @@ class Method(Component, ABC):
         """The scores of each variant in a grid. A method whose variants share work may do it once."""
         return map(scores_of, variants)
 
+    def people_seen(self) -> list[str]:
+        """Whom loaded weights were trained on, if they say. The runner refuses to test those people."""
+        return []
+
+    def artifacts(self) -> dict[str, bytes]:
+        """Files that a fitted method adds to its run's folder."""
+        return {}
+
     def best_of_each_person(self, scores: Array) -> Array:
         """Reduce scores against gallery pictures to scores against people."""
         if len(self.classes_) == len(self.gallery_labels_):
@@ -137,7 +147,10 @@ class Method(Component, ABC):
 
 @dataclass(kw_only=True)
 class EmbeddingMethod(Method):
-    """A method that maps faces to vectors and matches by cosine. A subclass writes `learn` and `transform`."""
+    """A method that maps faces to vectors and matches those. A subclass writes `learn` and `transform`."""
+
+    # A subclass may make this a parameter.
+    metric = "cosine"
 
     @abstractmethod
     def transform(self, samples: Array) -> Array:
@@ -147,10 +160,22 @@ class EmbeddingMethod(Method):
         return self.transform(samples)
 
     def remember(self, gallery: Faces) -> None:
-        self.templates_ = unit(self.transform(gallery.samples))
+        self.templates_ = self.normalised(self.transform(gallery.samples))
 
     def compare(self, probes: Array) -> Array:
-        return self.best_of_each_person(unit(self.transform_probes(probes)) @ self.templates_.T)
+        embedded = self.normalised(self.transform_probes(probes))
+        if self.metric == "cosine":
+            return self.best_of_each_person(embedded @ self.templates_.T)
+        return self.best_of_each_person(-np.sqrt(squared_distances(embedded, self.templates_)))
+
+    def normalised(self, embedded: Array) -> Array:
+        return unit(embedded) if self.metric == "cosine" else embedded
+
+    def pair_scores(self, first: Array, second: Array) -> Array:
+        """Compare two arrays of embeddings row by row."""
+        if self.metric == "cosine":
+            return np.sum(unit(first) * unit(second), axis=1)
+        return -np.sqrt(squared_norms(first - second))
 
 
 def require_variation(source: Faces, method: Method) -> None:

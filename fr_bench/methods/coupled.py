@@ -12,7 +12,7 @@ from scipy.linalg import block_diag
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError, SettingError
 from fr_bench.methods import coupled_criteria
-from fr_bench.methods.base import EmbeddingMethod, Faces
+from fr_bench.methods.base import EmbeddingMethod, Faces, Metric
 from fr_bench.methods.coupled_criteria import Criterion
 from fr_bench.numerics.eigen import ridged, top_eigenvectors
 from fr_bench.numerics.neighbours import global_terms, local_terms, nearest_mask
@@ -67,6 +67,7 @@ class CoupledMappings(TwoResolutions):
     lam: Positive = 1.0
     eps: Positive = 0.01
     energy: PositiveFraction = 0.9999
+    metric: Metric = "cosine"
     clpm_neighbours: Natural = 5
     cmfa_own: Natural = 3
     cmfa_others: Count = 10

@@ -14,9 +14,9 @@ from fr_bench.pictures.picture import STANDARD_EYES, STANDARD_SIZE, Filter, Four
 def cut_face(pixels: Array, eyes: Four | None, box: Four | None, frame: Frame) -> Array:
     """The face in `frame`, from grey or RGB pixels."""
     if eyes is not None:
-        face = warp(pixels, _similarity(_checked_eyes(eyes, pixels), frame_eyes(frame)), frame)
+        face = warp_by_eyes(pixels, _checked_eyes(eyes, pixels), frame)
     elif box is not None and frame.eyes is not None:
-        face = warp_standard_crop(pixels, box, frame)
+        face = warp_by_eyes(pixels, _standard_eyes_in(box), frame)
     else:
         face = resize(pixels if box is None else _crop(pixels, box), frame.width, frame.height, frame.filter)
     return np.repeat(face[..., None], 3, axis=2) if frame.colour and face.ndim == 2 else face
@@ -39,13 +39,9 @@ def frame_eyes(frame: Frame) -> Four:
     return frame.eyes or _standard_eyes_in((0, 0, frame.width, frame.height))
 
 
-def warp_standard_crop(pixels: Array, box: Four, frame: Frame) -> Array:
-    """Bring a face to another frame, given the box that its standard crop fills."""
-    return warp(pixels, _similarity(_standard_eyes_in(box), frame_eyes(frame)), frame)
-
-
-def warp(pixels: Array, matrix: Array, frame: Frame) -> Array:
-    """Apply a similarity transform (2, 3). Beyond the picture, its edge is repeated."""
+def warp_by_eyes(pixels: Array, eyes: Four, frame: Frame) -> Array:
+    """The similarity transform that puts `eyes` on the frame's. Beyond the picture, its edge is repeated."""
+    matrix = _similarity(eyes, frame_eyes(frame))
     shrink = 1 / math.hypot(matrix[0, 0], matrix[0, 1])
     if shrink > 1:
         pixels, matrix = _smoothed(pixels, matrix, frame, shrink)

@@ -34,6 +34,11 @@ class Picture(NamedTuple):
         return self.role not in (SOURCE, GALLERY, FIT_GALLERY)
 
     @property
+    def identity(self) -> str:
+        """The person, told apart from anyone with the same label in another database."""
+        return f"{self.database}\n{self.person}"
+
+    @property
     def name(self) -> str:
         return f"{self.path} ({self.stored_as})" if self.stored_as else self.path
 

@@ -1,0 +1,2 @@
+_target_: fr_bench.features.descriptors.HOG
+lighting_components: 0

@@ -1,0 +1,2 @@
+_target_: fr_bench.features.descriptors.LBP
+lighting_components: 0

@@ -1,0 +1,2 @@
+_target_: fr_bench.features.descriptors.TPLBP
+lighting_components: 0

@@ -1,0 +1,2 @@
+defaults:
+  - override /preprocess@_global_.preprocess: fusion

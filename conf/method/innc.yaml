@@ -1,0 +1,6 @@
+defaults: [_fusion_paper, _self_]
+_target_: fr_bench.methods.representation.INNC
+fidelity: known objective, our parameters
+mu: 0.01
+grid:
+  mu: [0.001, 0.01, 0.1]

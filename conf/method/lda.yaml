@@ -1,0 +1,12 @@
+# The reference row of the JSLC tables.
+_target_: fr_bench.methods.transformer.Transformer
+fidelity: scikit-learn's
+components: 500
+metric: cosine
+seed: ${seed}
+estimator:
+  _target_: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
+  solver: eigen
+  shrinkage: 0.5
+grid:
+  estimator.shrinkage: [0.1, 0.5, 0.9]

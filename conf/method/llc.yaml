@@ -1,0 +1,9 @@
+_target_: fr_bench.methods.llc.LLC
+fidelity: known objective, our parameters
+components: 500
+centres: 450
+k: 20
+ridge: 1.0e-4
+seed: ${seed}
+grid:
+  k: [5, 20, 80]

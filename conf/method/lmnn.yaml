@@ -1,0 +1,7 @@
+_target_: fr_bench.methods.lmnn.LMNN
+fidelity: known objective, our parameters
+components: 500
+k: 3
+iterations: 50
+grid:
+  iterations: [5, 15, 50]

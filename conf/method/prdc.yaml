@@ -1,0 +1,9 @@
+_target_: fr_bench.methods.prdc.PRDC
+fidelity: known objective, our parameters
+components: 500
+negatives: 10
+columns: 50
+iterations: 100
+seed: ${seed}
+grid:
+  iterations: [5, 20, 100]

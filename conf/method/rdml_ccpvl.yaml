@@ -1,0 +1,5 @@
+defaults: [prdc, _self_]
+_target_: fr_bench.methods.prdc.RDMLCCPVL
+fidelity: reconstruction
+negatives: 200
+centres: 5

@@ -1,0 +1,142 @@
+"""JSLC: joint subspace and low-rank coding (Lu, Zhou, Zhu and Xue, Mathematical Problems in Engineering, 2021)."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.errors import NotApplicableError
+from fr_bench.methods.base import EmbeddingMethod, Metric
+from fr_bench.methods.reduced import OnReduced
+from fr_bench.numerics.eigen import eigh, principal_axes, smallest_eigenvectors, solve_ridge
+from fr_bench.numerics.neighbours import smallest_mask
+from fr_bench.numerics.scatter import gram
+from fr_bench.numerics.vectors import squared_distances, squared_norms, unit
+from fr_bench.progress import progress
+from fr_bench.reuse import reusable
+from fr_bench.settings import Count, NonNegative, Positive, Seed
+
+SETTLED = 1e-4
+
+
+@dataclass(frozen=True)
+class State:
+    """Rows of `x`, `codes` and `low_rank` are in the eigenbasis of L, where the graph term is diagonal."""
+
+    x: Array  # (n, d)
+    spectrum: Array  # of L
+    w: Array  # (d, p)
+    atoms: Array  # (K, p)
+    codes: Array  # (n, K)
+    low_rank: Array  # (n, K)
+
+
+@dataclass(kw_only=True)
+class JSLC(OnReduced, EmbeddingMethod):
+    """Over an orthonormal W (d, p), `atoms` rows D of at most unit length, codes A and a Z of low `rank`, it lowers
+
+        |XW - AD|^2 + l1 |A|^2 + l2 |X - XWW'|^2 + l3 tr(A'LA) + l4 |A - Z|^2
+
+    L is the Laplacian of a graph that joins `k` nearest neighbours, by +1 within a person and -1 between people.
+
+    Repair: that L is indefinite, so the objective as published has no lower bound. `laplacian="shift"` moves and
+    scales its spectrum into [0, 1], "clip" zeroes the negative part, and "raw" leaves the fault in.
+    """
+
+    p: Count = 400
+    atoms: Count = 450
+    rank: Count | None = None
+    k: Count = 10
+    l1: Positive = 1.0
+    l2: NonNegative = 1.0
+    l3: NonNegative = 4.0
+    l4: NonNegative = 1.0
+    laplacian: Literal["shift", "clip", "raw"] = "shift"
+    rounds: Count = 15
+    metric: Metric = "cosine"
+    seed: Seed = 0
+
+    def learn_reduced(self, rows: Array, labels: Array) -> None:
+        state = self.start(rows, labels)
+        rank = self.rank or max(1, min(int(labels.max()) + 1, len(state.atoms) - 1))
+        state = self.low_rank_step(state, rank)
+        cost = self.objective(state)
+        for _ in progress(range(self.rounds), "JSLC"):
+            # Scaling the atoms back can raise the objective, and then the subspace stays.
+            moved = self.subspace_step(state)
+            state = self.low_rank_step(
+                self.code_step(self.atom_step(moved if self.objective(moved) <= cost else state)), rank
+            )
+            previous, cost = cost, self.objective(state)
+            if not abs(cost) < 1e100:
+                raise NotApplicableError("JSLC diverged, as it must with laplacian=raw. Use shift, or fewer rounds.")
+            if abs(previous - cost) <= SETTLED * abs(cost):
+                break
+        self.coder_ = state.w @ self._ridge_coder(state.atoms)
+
+    def transform(self, samples: Array) -> Array:
+        return self.reduce(samples) @ self.coder_
+
+    def start(self, rows: Array, labels: Array) -> State:
+        spectrum, x = _in_graph_basis(rows, labels, self.k)
+        if self.laplacian == "shift":
+            spectrum = (spectrum - spectrum[0]) / (np.ptp(spectrum) or 1)
+        elif self.laplacian == "clip":
+            spectrum = np.maximum(spectrum, 0) / max(spectrum[-1], 1e-9)
+        _, w = principal_axes(rows, self.p)
+        atoms = unit(np.random.default_rng(self.seed).normal(size=(min(self.atoms, len(rows)), len(rows))) @ rows @ w)
+        codes = x @ (w @ self._ridge_coder(atoms))
+        return State(x, spectrum, w, atoms, codes, codes)
+
+    def objective(self, state: State) -> float:
+        projected = state.x @ state.w
+        return float(
+            np.sum((projected - state.codes @ state.atoms) ** 2)
+            + (self.l1 + self.l3 * state.spectrum) @ squared_norms(state.codes)
+            + self.l2 * (np.sum(state.x**2) - np.sum(projected**2))
+            + self.l4 * np.sum((state.codes - state.low_rank) ** 2)
+        )
+
+    def subspace_step(self, state: State) -> State:
+        """The atoms, as combinations of training faces, are lifted to d dimensions, and W is chosen for them."""
+        moments = gram(state.x)
+        reach = state.w.T @ moments
+        lifted = state.atoms @ solve_ridge(reach @ state.w, 1e-12 * np.trace(moments), reach)
+        w = smallest_eigenvectors(gram(state.x - state.codes @ lifted) - self.l2 * moments, state.w.shape[1])
+        atoms = lifted @ w
+        return replace(state, w=w, atoms=atoms / np.maximum(1, np.linalg.norm(atoms, axis=1, keepdims=True)))
+
+    def atom_step(self, state: State) -> State:
+        overlaps, pulls, atoms = gram(state.codes), state.codes.T @ state.x @ state.w, state.atoms.copy()
+        for index in np.flatnonzero(overlaps.diagonal() >= 1e-12):
+            atom = atoms[index] + (pulls[index] - overlaps[index] @ atoms) / overlaps[index, index]
+            atoms[index] = atom / max(1, float(np.sqrt(atom @ atom)))
+        return replace(state, atoms=atoms)
+
+    def code_step(self, state: State) -> State:
+        """The Sylvester equation `A (DD' + (l1 + l4) I) + l3 L A = XWD' + l4 Z`."""
+        values, vectors = eigh(state.atoms @ state.atoms.T)
+        right = (state.x @ (state.w @ state.atoms.T) + self.l4 * state.low_rank) @ vectors
+        return replace(
+            state, codes=right / (values + self.l1 + self.l4 + self.l3 * state.spectrum[:, None]) @ vectors.T
+        )
+
+    def low_rank_step(self, state: State, rank: int) -> State:
+        _, axes = principal_axes(state.codes, rank)
+        return replace(state, low_rank=state.codes @ axes @ axes.T)
+
+    def _ridge_coder(self, atoms: Array) -> Array:
+        return solve_ridge(atoms @ atoms.T, self.l1, atoms).T
+
+
+def signed_laplacian(rows: Array, labels: Array, k: int) -> Array:
+    near = smallest_mask(squared_distances(rows, rows) + np.diag(np.full(len(rows), np.inf)), k)
+    weights = (near | near.T) * np.where(labels[:, None] == labels, 1.0, -1.0)
+    return np.diag(weights.sum(axis=1)) - weights
+
+
+@reusable
+def _in_graph_basis(rows: Array, labels: Array, k: int) -> tuple[Array, Array]:
+    spectrum, vectors = eigh(signed_laplacian(rows, labels, k))
+    return spectrum, vectors.T @ rows

@@ -1,0 +1,35 @@
+"""The common start of the JSLC paper's methods: PCA on the source, then unit length."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.errors import NotApplicableError
+from fr_bench.methods.base import Faces, Method
+from fr_bench.numerics.pca import fit_pca
+from fr_bench.numerics.vectors import flatten, unit
+from fr_bench.settings import Count
+
+
+@dataclass(kw_only=True)
+class OnReduced(Method):
+    """With `components=None`, the features are passed on as they are."""
+
+    components: Count | None = 500
+
+    @abstractmethod
+    def learn_reduced(self, rows: Array, labels: Array) -> None: ...
+
+    def learn(self, source: Faces, gallery: Faces) -> None:
+        self.pca_ = fit_pca(source.samples, 1.0, count=self.components)[0] if self.components else None
+        self.learn_reduced(self.reduce(source.samples), source.labels)
+
+    def reduce(self, samples: Array) -> Array:
+        return unit(self.pca_(np.asarray(samples))) if self.pca_ else flatten(np.asarray(samples))
+
+
+def require_pairs(labels: Array, method: Method) -> None:
+    if not 1 < labels.max() + 1 < len(labels):
+        raise NotApplicableError(f"{type(method).__name__} needs two source people or more, and one with two pictures.")

@@ -1,0 +1,109 @@
+"""The four classifiers of the fusion paper. Each codes a probe over the gallery by ridge regression.
+
+Faces have unit length, with no centring and no PCA. A score is minus a plain, unsquared residual.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from fr_bench.arrays import Array, row_blocks
+from fr_bench.methods.base import Faces, Method
+from fr_bench.numerics.eigen import solve_ridge
+from fr_bench.numerics.residuals import atom_residuals, class_residuals
+from fr_bench.numerics.scatter import class_members
+from fr_bench.numerics.vectors import flatten, squared_norms, unit
+from fr_bench.settings import Count, Positive
+
+
+@dataclass(kw_only=True)
+class RidgeRepresentation(Method):
+    photometric = "none"
+
+    mu: Positive = 0.01
+
+    @property
+    def takes_source(self) -> bool:
+        return False
+
+    def learn(self, source: Faces, gallery: Faces) -> None:
+        """Everything depends on the enrolled gallery alone."""
+
+    def remember(self, gallery: Faces) -> None:
+        self.atoms_ = atoms = unit(flatten(gallery.samples))
+        if len(atoms) <= atoms.shape[1]:
+            self.coder_ = solve_ridge(atoms @ atoms.T, self.mu, atoms).T
+        else:
+            self.coder_ = solve_ridge(atoms.T @ atoms, self.mu, atoms.T)
+
+    def codes_over(self, signals: Array, chosen: Array) -> Array:
+        """Each signal's code over its own `chosen` atoms, with zeros for the others."""
+        gram, overlaps = self.atoms_ @ self.atoms_.T + self.mu * np.eye(len(self.atoms_)), signals @ self.atoms_.T
+        codes = np.zeros_like(overlaps)
+        for block in row_blocks(len(signals), chosen.shape[1] ** 2, budget=2**20):
+            own = chosen[block]
+            right = np.take_along_axis(overlaps[block], own, axis=1)[..., None]
+            np.put_along_axis(
+                codes[block], own, np.linalg.solve(gram[own[:, :, None], own[:, None]], right)[..., 0], axis=1
+            )
+        return codes
+
+
+@dataclass(kw_only=True)
+class CRC(RidgeRepresentation):
+    """Collaborative representation (Zhang, Yang and Feng, ICCV 2011): the residual of each person's share.
+
+    `residual="regularised"` divides it by the length of their coefficients. The fusion paper names that
+    variant, but its figures fit the plain one.
+    """
+
+    residual: Literal["plain", "regularised"] = "plain"
+
+    def compare(self, probes: Array) -> Array:
+        signals = unit(flatten(probes))
+        codes = signals @ self.coder_
+        residuals = class_residuals(signals, codes, self.atoms_, self.gallery_labels_)
+        if self.residual == "regularised":
+            squares = np.column_stack([squared_norms(codes[:, own]) for own in class_members(self.gallery_labels_)])
+            residuals /= np.maximum(np.sqrt(squares), 1e-12)
+        return -residuals
+
+
+@dataclass(kw_only=True)
+class INNC(RidgeRepresentation):
+    """Improved nearest neighbour (Xu, Zhu, Chen and Pan): the least residual of any one of a person's pictures."""
+
+    def compare(self, probes: Array) -> Array:
+        signals = unit(flatten(probes))
+        return self.best_of_each_person(-atom_residuals(signals, signals @ self.coder_, self.atoms_))
+
+
+@dataclass(kw_only=True)
+class SFRFR(RidgeRepresentation):
+    """Xu and Zhu (2013): the probe is coded over each person's nearest picture only."""
+
+    def compare(self, probes: Array) -> Array:
+        signals, people = unit(flatten(probes)), class_members(self.gallery_labels_)
+        if len(people) == len(self.atoms_):
+            return -atom_residuals(signals, signals @ self.coder_, self.atoms_)
+        distances = squared_norms(self.atoms_) - 2 * signals @ self.atoms_.T
+        nearest = np.column_stack([own[distances[:, own].argmin(axis=1)] for own in people])
+        return -class_residuals(signals, self.codes_over(signals, nearest), self.atoms_, self.gallery_labels_)
+
+
+@dataclass(kw_only=True)
+class TPTSR(RidgeRepresentation):
+    """Two-phase representation (Xu, Zhang, Yang and Yang, 2011): CRC over the `kept` pictures that explain most.
+
+    The fusion paper does not give their number. By default it is a quarter of the gallery.
+    """
+
+    kept: Count | None = None
+
+    def compare(self, probes: Array) -> Array:
+        signals = unit(flatten(probes))
+        order = np.argsort(atom_residuals(signals, signals @ self.coder_, self.atoms_), axis=1, kind="stable")
+        codes = self.codes_over(signals, order[:, : self.kept or math.ceil(len(self.atoms_) / 4)])
+        return -class_residuals(signals, codes, self.atoms_, self.gallery_labels_)

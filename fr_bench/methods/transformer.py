@@ -1,0 +1,43 @@
+"""Any scikit-learn transformer as a method."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.errors import NotApplicableError
+from fr_bench.methods.base import EmbeddingMethod, Metric
+from fr_bench.methods.reduced import OnReduced
+from fr_bench.settings import Count, Seed
+
+
+@dataclass(kw_only=True)
+class Transformer(OnReduced, EmbeddingMethod):
+    """`estimator` is fitted on the source and its labels. Any `random_state` that it leaves open becomes `seed`."""
+
+    estimator: Any
+    components: Count | None = None
+    metric: Metric = "cosine"
+    seed: Seed = 0
+
+    def learn_reduced(self, rows: Array, labels: Array) -> None:
+        from sklearn.base import clone
+
+        self.estimator_ = clone(self.estimator)
+        unseeded = [
+            key for key, value in self.estimator_.get_params().items() if key.endswith("random_state") and value is None
+        ]
+        try:
+            self.estimator_.set_params(**dict.fromkeys(unseeded, self.seed)).fit(rows, labels)
+            probe = self.estimator_.transform(rows[:1])
+        except ValueError as error:
+            raise NotApplicableError(
+                f"{type(self.estimator).__name__} cannot be fitted on this source: {error}"
+            ) from error
+        if not probe.shape[1]:
+            raise NotApplicableError(f"{type(self.estimator).__name__} finds no direction in this source.")
+
+    def transform(self, samples: Array) -> Array:
+        embedded = self.estimator_.transform(self.reduce(samples))
+        return embedded.toarray() if hasattr(embedded, "toarray") else np.asarray(embedded)
