@@ -17,6 +17,7 @@ fusion_weights: null  # of the original, mirror, left and right scores; null tak
 select: fixed  # how parameters are chosen: fixed, source, crossfit or oracle
 draws: null    # repeat with this many random galleries
 folds: null    # split the target's people into this many folds, each tested with the others as the source
+shared_people: refuse  # or drop: leave the target's people out of the source
 seed: 0
 output_dir: outputs
 

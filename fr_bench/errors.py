@@ -16,11 +16,19 @@ class DataError(FrBenchError, ValueError):
     """A file or array that cannot be used as it is."""
 
 
-class MissingDatabaseError(DataError):
+class MissingError(FrBenchError):
+    """`name` says what is missing, in few enough words for a table's cell."""
+
+    def __init__(self, message: str, name: str = "") -> None:
+        super().__init__(message)
+        self.name = name
+
+
+class MissingDatabaseError(MissingError, DataError):
     """A database that is not on this machine."""
 
 
-class MissingWeightsError(FrBenchError):
+class MissingWeightsError(MissingError):
     """A pretrained model, or the optional library that runs it, that is not on this machine."""
 
 

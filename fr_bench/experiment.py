@@ -29,6 +29,7 @@ class Options(Component):
     fusion_weights: list[NonNegative] | None = None
     draws: Annotated[int, Range(1, 1000)] | None = None
     folds: Annotated[int, Range(2, 100)] | None = None
+    shared_people: Literal["refuse", "drop"] = "refuse"
     seed: Seed = 0
     output_dir: Location = "outputs"
 

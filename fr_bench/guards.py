@@ -49,7 +49,7 @@ class Guard:
         if shared := [person for identity, person in tested.items() if _keys(identity) & trained]:
             raise LeakError(
                 f"{len(shared)} people are in both the training data and the target, so the figure would flatter "
-                f"the method. Train on other people (on LFW: source=lfw_generic for target=lfw).{_some(shared)}"
+                f"the method. Use another source, or leave them out of it with shared_people=drop.{_some(shared)}"
             )
         training = [seen for seen in (source, gallery) if seen.pictures]
         if (found := _copies(training, probes)) and not self.allows_copies:
@@ -61,6 +61,11 @@ class Guard:
             self.mark(f"some probes are also training pictures.{_some(found)}")
         elif training and (found := _near_copies(training, probes)):
             self.notes.append(f"Probes that are near-copies of training pictures were kept:{_some(found)}")
+
+
+def without_people(pictures: Sequence[Picture], others: Sequence[Picture]) -> list[Picture]:
+    barred = {key for identity in {picture.identity for picture in others} for key in _keys(identity)}
+    return [picture for picture in pictures if not _keys(picture.identity) & barred]
 
 
 def _keys(identity: str) -> set[str]:

@@ -33,13 +33,15 @@ class PictureSet:
     def pixel_digests(self, pictures: Sequence[Picture]) -> list[str]:
         return self._load(Frame()).pixel_digests[self._indices(pictures)].tolist()
 
+    def release(self) -> None:
+        """Forget all but the standard faces: a network's are large."""
+        self._aligned = {Frame(): self._aligned[Frame()]} if self._aligned else {}
+
     def _indices(self, pictures: Sequence[Picture]) -> Array:
         return np.array([self._rows[_face_key(picture)] for picture in pictures], dtype=int)
 
     def _load(self, frame: Frame) -> Aligned:
         if frame not in self._aligned:
-            # Only the standard frame and the latest other are kept: a network's frame is large.
-            self._aligned = {known: faces for known, faces in self._aligned.items() if known == Frame()}
             self._aligned[frame] = load_faces(self._distinct, frame, self._contents)
         return self._aligned[frame]
 

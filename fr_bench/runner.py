@@ -3,8 +3,10 @@
 import json
 import re
 import shlex
+import time
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +21,7 @@ from fr_bench.evaluation.scores import KEPT, PairScores, Scores
 from fr_bench.evaluation.summary import summarise, summarise_pairs
 from fr_bench.experiment import GROUPS, Experiment
 from fr_bench.fingerprint import code_fingerprint, file_fingerprint, fingerprint
-from fr_bench.guards import Guard, Seen
+from fr_bench.guards import Guard, Seen, without_people
 from fr_bench.pair_trial import Verification
 from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.picture import Picture
@@ -40,9 +42,11 @@ class Plan:
     target: PictureSet
     folder: Path
 
-    @property
+    @cached_property
     def source_pictures(self) -> list[Picture]:
-        return self.source.pictures if self.source else []
+        pictures = self.source.pictures if self.source else []
+        drops = self.experiment.options.shared_people == "drop"
+        return without_people(pictures, self.target.pictures) if drops else pictures
 
 
 class _Outcome(NamedTuple):
@@ -95,10 +99,13 @@ class Runner:
     def execute(self, plan: Plan) -> Run:
         experiment = plan.experiment
         plan.folder.parent.mkdir(parents=True, exist_ok=True)
-        guard = _guard_for(plan)
+        guard, started = _guard_for(plan), time.process_time()
         with reusing(self.cache), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
             trial, scores, rows, source_size = (self._verify if experiment.verifies else self._identify)(plan, guard)
+
+        for each in self._picture_sets.values():
+            each.release()
 
         labels = {**experiment.names, "select": experiment.options.select, "leaky": guard.leaky}
         details = {
@@ -112,6 +119,7 @@ class Runner:
             "command": shlex.join(["fr-bench", *experiment.arguments]),
             "notes": list(dict.fromkeys(guard.notes + [str(warning.message) for warning in caught])),
             "data": {"source": plan.source and plan.source.fingerprint, "target": plan.target.fingerprint},
+            "cpu_seconds": round(time.process_time() - started, 2),
             **environment(),
         }
         manifest = manifest_text(plan.source_pictures + plan.target.pictures).encode(errors="surrogateescape")
@@ -171,6 +179,10 @@ def _guard_for(plan: Plan) -> Guard:
     guard.notes += [note for each in (plan.source, plan.target) if each for note in each.listing.notes]
     if experiment.source and not experiment.reads_source:
         guard.notes.append(f"The source '{experiment.names['source']}' plays no part in this run, and was not read.")
+    if plan.source and (dropped := len(plan.source.pictures) - len(plan.source_pictures)):
+        if not plan.source_pictures:
+            raise NotApplicableError("Everyone in the source is in the target too. Use another source.")
+        guard.notes.append(f"{dropped} source pictures of the target's people were left out.")
     if plan.target.listing.mean_gallery:
         guard.mark("each gallery face is the mean of its person's pictures, the probes among them.")
     if experiment.options.select == "oracle":

@@ -54,7 +54,7 @@ class Run:
     @cached_property
     def config(self) -> dict[str, Any]:
         with _reading(self.folder / "config.yaml"):
-            return yaml.safe_load((self.folder / "config.yaml").read_bytes())
+            return yaml.load((self.folder / "config.yaml").read_bytes(), yaml.CSafeLoader)
 
     @cached_property
     def metrics(self) -> list[dict[str, Any]]:

@@ -7,6 +7,6 @@ cluster_size: 5
 starts: 10
 seed: ${seed}
 grid:
-  eps: [0.01, 0.1]
-  between_share: [0.1, 0.5, 0.9]
-  within_share: [0.1, 0.5, 0.9]
+  eps: [0.01]
+  between_share: [0.1, 0.3, 0.7]
+  within_share: [0.1, 0.3, 0.7]

@@ -31,7 +31,7 @@ def experiments(*arguments: str, config_dir: str | Path | None = None, **setting
     typed = [*arguments, *(f"{key}={spelled(key, value)}" for key, value in settings.items())]
     request = Request.parse(typed, Catalogue(config_dir), sweep=True)
     if request.declined:
-        raise request.declined[0]
+        raise request.declined[0][1]
     return request.experiments
 
 

@@ -1,7 +1,7 @@
 """The shipped configs and the user's own, composed by Hydra."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from fr_bench.cli.locations import CONF
-from fr_bench.errors import SettingError
+from fr_bench.errors import SettingError, unknown
 
 # Each group of the command line, and the folder of its configs.
 FOLDERS = {
@@ -30,6 +30,7 @@ FOLDERS = {
 class Catalogue:
     def __init__(self, config_dir: str | Path | None = None) -> None:
         self.config_dir = Path(config_dir).expanduser().resolve() if config_dir else None
+        self._composed: dict[tuple[str, str], tuple[dict[str, Any], dict[str, str]]] = {}
         if self.config_dir and not self.config_dir.is_dir():
             raise SettingError(f"--config-dir: there is no folder {self.config_dir}.")
 
@@ -62,6 +63,29 @@ class Catalogue:
         with explaining_hydra(), initialize_config_dir(str(CONF), version_base="1.3"):
             return compose("config", [*search, *overrides], return_hydra_config=True)
 
+    def assemble(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """`plain_config` of the same settings, from parts that are composed only once. Tables need thousands."""
+        named = {group: settings[group] for group in FOLDERS if group in settings}
+        named = {group: "+".join(name) if isinstance(name, list) else str(name) for group, name in named.items()}
+        config, choices = self._with_choice("method", named.get("method", ""))
+        config = config | {group: self._with_choice(group, name)[0].get(group, {}) for group, name in named.items()}
+        with explaining_hydra():
+            merged = OmegaConf.create(config)
+            for key in [key for key in settings if key not in named]:
+                OmegaConf.update(merged, key, settings[key])
+        return _resolved(merged, choices | named)
+
+    def published_files(self) -> list[Path]:
+        return sorted((CONF / "published").glob("*.csv"))
+
+    def _with_choice(self, group: str, name: str) -> tuple[dict[str, Any], dict[str, str]]:
+        if (group, name) not in self._composed:
+            for each in set(name.split("+")) - {"", *self.files(FOLDERS[group])}:
+                raise unknown(group, each, self.files(FOLDERS[group]))
+            config: Any = OmegaConf.to_container(self.compose([f"{group}={name}"] if name else []))
+            self._composed[group, name] = (config, config.pop("hydra")["runtime"]["choices"])
+        return self._composed[group, name]
+
 
 def _register_combination(name: str) -> None:
     parts = [f"{part}@parts.{part}" for part in dict.fromkeys(name.split("+")) if part != "none"]
@@ -70,11 +94,15 @@ def _register_combination(name: str) -> None:
     ConfigStore.instance().store(group="source", name=name, node={})
 
 
-def plain_config(config: DictConfig, choices: Any) -> dict[str, Any]:
-    """The resolved config as plain values, with each group's name. `choices` is Hydra's record of those."""
+def plain_config(config: DictConfig) -> dict[str, Any]:
+    """A composed config as plain values, with each group's name."""
+    own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+    return _resolved(own, config.hydra.runtime.choices)
+
+
+def _resolved(config: DictConfig, choices: Mapping[str, str]) -> dict[str, Any]:
     with explaining_hydra():
-        own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-        plain: Any = OmegaConf.to_container(own, resolve=True, throw_on_missing=True)
+        plain: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     for group in FOLDERS:
         if isinstance(plain.setdefault(group, {}), dict):
             plain[group] = {"name": choices[group]} | plain[group]

@@ -27,7 +27,7 @@ PREVIEW_COLUMNS = 16
 def configured(catalogue: Catalogue, name: str, settings: Sequence[str] = ()) -> Dataset:
     arguments = [f"target={name}", *(f"target.{s.removeprefix('target.').removeprefix('source.')}" for s in settings)]
     config = catalogue.compose(expand([to_override(each) for each in arguments], catalogue, sweep=False)[0])
-    described = plain_config(config, config.hydra.runtime.choices)["target"]
+    described = plain_config(config)["target"]
     return build({key: value for key, value in described.items() if key != "name"}, Dataset, "target")
 
 

@@ -10,6 +10,13 @@ from fr_bench.errors import FrBenchError, unknown
 # Each sub-command is the module `<name>_command`.
 COMMANDS = {
     "data": "which databases are here, whether they are whole, how to get the others",
+    "tables": "the papers' tables and figures, under results/",
+    "compare": "paired differences between stored runs",
+    "evaluate": "rank-k, ROC and open-set figures of a stored run, and its scores as CSV",
+    "report": "one HTML page from stored runs",
+    "check": "put a method or a dataset through the contract tests",
+    "sources": "rank sources for a target, from its gallery alone",
+    "cache": "the cache's size, and clearing it",
 }
 
 

@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, Override
@@ -35,6 +36,18 @@ def to_override(argument: str) -> str:
     if _PATH_KEY.fullmatch(key) and value != "null" and not value.startswith(("'", '"', "${")):
         value = quoted(value)
     return f"{key}={value}" if key in FOLDERS else f"++{key}={value}"
+
+
+def key_of(override: str) -> str:
+    return override.lstrip("+~").partition("=")[0]
+
+
+def parsed_setting(argument: str) -> tuple[str, Any]:
+    """One key=value, with the value typed as Hydra types it."""
+    override = _parse(to_override(argument))
+    if override.is_sweep_override():
+        raise SettingError(f"{argument} lists several values, and only one is allowed here.")
+    return override.key_or_group, override.value()
 
 
 def as_typed(override: str) -> str:

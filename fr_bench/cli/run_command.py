@@ -1,6 +1,7 @@
 """`fr-bench key=value ...`: one run, or a sweep."""
 
 import argparse
+import sys
 import textwrap
 from pathlib import Path
 
@@ -34,25 +35,35 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=f"fr-bench {__version__}")
     options = parser.parse_intermixed_args(arguments)
 
-    from fr_bench.cli import jobs
     from fr_bench.cli.catalogue import Catalogue
+    from fr_bench.cli.jobs import Request
 
-    request = jobs.Request.parse(options.settings, Catalogue(options.config_dir), options.multirun)
+    catalogue = Catalogue(options.config_dir)
+    request = Request.parse(options.settings, catalogue, options.multirun)
     if options.cfg:
         import yaml
 
         print(yaml.safe_dump_all([dict(each.config) for each in request.experiments], sort_keys=False), end="")
         return 0
-    if request.is_sweep:
-        from fr_bench.cli.sweep import run_sweep
 
-        return run_sweep(request)
+    from fr_bench.cli.printing import describe_run, describe_sweep
 
-    from fr_bench.cli.printing import describe_run
-    from fr_bench.runner import Runner
+    if not request.is_sweep:
+        from fr_bench.runner import Runner
 
-    print(describe_run(Runner().run(request.experiments[0])))
-    return 0
+        print(describe_run(Runner().run(request.experiments[0])))
+        return 0
+
+    from fr_bench.cli.launch import launch
+
+    for declined, error in request.declined:
+        print(f"job declined: {' '.join(declined)}\nerror: {error}", file=sys.stderr)
+    records, log = launch(request.experiments, catalogue, request.hydra_overrides)
+    records += [{"arguments": declined} for declined, _ in request.declined]
+    print(describe_sweep(records))
+    if failed := sum("folder" not in record for record in records):
+        print(f"error: {failed} of {len(records)} jobs failed. Their logs are in {log}.", file=sys.stderr)
+    return 1 if failed else 0
 
 
 def _epilog() -> str:

@@ -119,7 +119,8 @@ class Dataset(Component):
         fetch = f" Or run `fr-bench data {self.database} --fetch`." if self.downloads() else ""
         return MissingDatabaseError(
             f"The database '{self.database}' was not found: {reason}. {self.how_to_get} Unpack it into "
-            f"$FR_BENCH_DATA/{self.database}, or name its folder with source.root= or target.root=.{fetch}"
+            f"$FR_BENCH_DATA/{self.database}, or name its folder with source.root= or target.root=.{fetch}",
+            self.database,
         )
 
     def count_notes(self, found: dict[str, int]) -> list[str]:

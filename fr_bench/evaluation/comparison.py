@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -67,7 +68,7 @@ def mean_tally(tallies: Sequence[Tally]) -> Tally:
 
 
 def difference(first: Tally, second: Tally) -> Difference:
-    """`first - second`, with an interval from resampling people and a two-sided p from flipping their signs."""
+    """`first - second`, with an interval from resampling people and a two-sided p."""
     gains, people = first.successes - second.successes, len(first.people)
     value = float(gains.sum() / first.trials.sum())
     if people < 2:
@@ -75,9 +76,28 @@ def difference(first: Tally, second: Tally) -> Difference:
     weights = resampled_people(people)
     spread = np.std(weights @ gains / (weights @ first.trials)) * np.sqrt(people / (people - 1))
     half = float(stdtrit(people - 1, 0.975) * spread)
-    flipped = np.abs(_signs(people) @ gains.astype(np.float32))
-    p = (1 + np.count_nonzero(flipped >= abs(gains.sum()) * (1 - 1e-5) - 1e-5)) / (1 + len(flipped))
-    return Difference(value, max(-1.0, value - half), min(1.0, value + half), float(p))
+    return Difference(value, max(-1.0, value - half), min(1.0, value + half), p_values([first, second], [(0, 1)])[0])
+
+
+def p_values(tallies: Sequence[Tally], pairs: Sequence[tuple[int, int]]) -> list[float]:
+    """How often swapping the two results of randomly chosen people gives as large a difference."""
+    successes = np.array([each.successes for each in tallies])
+    flipped, found = successes.astype(np.float32) @ _signs(successes.shape[1]).T, []
+    for first, second in pairs:
+        gains = successes[first] - successes[second]
+        extreme = np.count_nonzero(np.abs(flipped[first] - flipped[second]) >= abs(gains.sum()) - 1e-2)
+        # Sampling cannot show a p below one in its number of draws, but Hoeffding's bound can.
+        bound = 2 * np.exp(-(gains.sum() ** 2) / (2 * (gains @ gains or 1)))
+        found.append(float(min((1 + extreme) / (1 + flipped.shape[1]), bound)))
+    return found
+
+
+def against_best(tallies: Sequence[Tally]) -> tuple[int, list[float]]:
+    """The best, and each one's p against it. The data chose that one, so the correction is for all pairs."""
+    best = int(np.round([each.successes.sum() for each in tallies], 6).argmax())
+    pairs = list(combinations(range(len(tallies)), 2))
+    corrected = dict(zip(pairs, holm(p_values(tallies, pairs)), strict=True))
+    return best, [corrected.get((min(best, index), max(best, index)), 1.0) for index in range(len(tallies))]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -89,10 +109,9 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def standings(tallies: Sequence[Tally]) -> list[str]:
     """Each one is "best", "tied" (not told from the best at the 5% level, after Holm's correction) or ""."""
-    totals = np.round([each.successes.sum() for each in tallies], 6)
-    best, others = tallies[int(totals.argmax())], np.flatnonzero(totals < totals.max()).tolist()
-    corrected = dict(zip(others, holm([difference(best, tallies[index]).p for index in others]), strict=True))
-    return ["best" if index not in corrected else "tied" * (corrected[index] >= LEVEL) for index in range(len(tallies))]
+    best, corrected = against_best(tallies)
+    is_best = [bool(np.isclose(each.successes.sum(), tallies[best].successes.sum())) for each in tallies]
+    return ["best" if equal else "tied" * (p >= LEVEL) for equal, p in zip(is_best, corrected, strict=True)]
 
 
 @lru_cache(maxsize=2)

@@ -8,13 +8,13 @@ import numpy as np
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
 from fr_bench.methods.base import EmbeddingMethod, Faces, require_variation
-from fr_bench.numerics.pca import fit_pca
-from fr_bench.settings import Natural, PositiveFraction
+from fr_bench.numerics.pca import Projection, fit_pca
+from fr_bench.settings import Count, Natural, PositiveFraction
 
 
 @dataclass(kw_only=True)
-class PCA(EmbeddingMethod):
-    """Eigenfaces (Turk and Pentland, 1991), fitted on the source alone and not whitened.
+class Subspace(EmbeddingMethod):
+    """A linear map that starts with PCA, fitted on the source alone and not whitened.
 
     `energy` is the share of variance kept. The first `drop` components mostly hold lighting, and go.
     """
@@ -22,27 +22,40 @@ class PCA(EmbeddingMethod):
     energy: PositiveFraction = 0.9999
     drop: Natural = 3
 
+    @abstractmethod
+    def subspace(self, source: Faces, gallery: Faces) -> Projection: ...
+
     def learn(self, source: Faces, gallery: Faces) -> None:
-        self.projection_, _ = fit_pca(source.samples, self.energy, self.drop)
+        self.projection_ = self.subspace(source, gallery)
 
     def transform(self, samples: Array) -> Array:
         return self.projection_(np.asarray(samples))
 
 
 @dataclass(kw_only=True)
-class Discriminant(PCA):
+class PCA(Subspace):
+    """Eigenfaces (Turk and Pentland, 1991), with at most `components` before any are dropped."""
+
+    components: Count | None = None
+
+    def subspace(self, source: Faces, gallery: Faces) -> Projection:
+        return fit_pca(source.samples, self.energy, self.drop, self.components)[0]
+
+
+@dataclass(kw_only=True)
+class Discriminant(Subspace):
     """PCA, then the linear map that a subclass finds in PCA's coordinates."""
 
     @abstractmethod
     def directions(self, source: Array, labels: Array, gallery: Array) -> Array:
         """The map (d, p), from the source (n, d), its labels and the gallery (m, d)."""
 
-    def learn(self, source: Faces, gallery: Faces) -> None:
+    def subspace(self, source: Faces, gallery: Faces) -> Projection:
         require_variation(source, self)
-        self.pca_, reduced = fit_pca(source.samples, self.energy, self.drop)
-        self.directions_ = self.directions(reduced, source.labels, self.pca_(gallery.samples))
-        if self.directions_.shape[1] == 0:
+        pca, reduced = fit_pca(source.samples, self.energy, self.drop)
+        directions = self.directions(reduced, source.labels, pca(gallery.samples))
+        if directions.shape[1] == 0:
             raise NotApplicableError(
                 f"{type(self).__name__} finds no direction that tells these people apart. Use more people."
             )
-        self.projection_ = self.pca_.then(self.directions_)
+        return pca.then(directions)

@@ -1,0 +1,1 @@
+"""The papers' tables and figures, from their declarations and stored runs."""

@@ -1,0 +1,154 @@
+"""A table as its YAML declares it: blocks of rows, columns, and the runs behind each cell."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+
+from fr_bench.errors import SettingError
+from fr_bench.settings import Component, construct
+
+Entry = dict[str, Any]
+# Keys of a block, row or column that describe a cell. Every other key is a setting of its run.
+_DESCRIPTIVE = ("label", "rows", "columns", "parts", "combine", "probe_set", "metric", "published", "quoted", "x_label")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One figure of one run."""
+
+    settings: Entry
+    probe_set: str
+    metric: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    block: str
+    row: str
+    column: str
+    parts: list[Part]  # none for a row that only quotes a published figure
+    combine: str  # mean, mean_and_deviation or difference
+    published: Entry | None
+    x_label: str
+
+
+@dataclass(kw_only=True)
+class Table(Component):
+    """`common` applies to every cell, and a block, a row, a column and a part each override what comes before."""
+
+    name: str
+    title: str
+    caption: str = ""
+    common: dict[str, Any] = field(default_factory=dict)
+    blocks: list[dict[str, Any]] = field(default_factory=lambda: [{}])
+    rows: list[Any] = field(default_factory=list)
+    columns: list[Any] = field(default_factory=list)
+    figure: Literal["lines", "bars", "heatmap", "edfl_convergence", "edfl_virtual_faces"] | None = None
+    y_label: str = "Rank-1 %"
+    # Its runs train networks, which only `--train` starts.
+    trains: bool = False
+    added_methods: list[str] = field(default_factory=list)
+    forced: dict[str, Any] = field(default_factory=dict)
+
+    def cells(self) -> Iterator[Cell]:
+        for block in self.blocks:
+            rows = _entries(block.get("rows", self.rows)) + [{"label": m, "method": m} for m in self.added_methods]
+            for row in rows:
+                for column in _entries(block.get("columns", self.columns)):
+                    yield self._cell(block, row, column)
+
+    def varied(self, methods: Sequence[str], settings: Mapping[str, Any]) -> "Table":
+        """With more rows or other settings, under a name of its own so that it never replaces the original."""
+        changes = [*methods, *(f"{key}-{value}" for key, value in settings.items())]
+        suffix = "".join("+" + "".join(c if c.isalnum() or c in "._-" else "_" for c in each)[:60] for each in changes)
+        caption = (
+            f"{self.caption} Changed: {', '.join(f'{k}={v}' for k, v in settings.items())}."
+            if settings
+            else self.caption
+        )
+        return replace(
+            self, name=self.name + suffix, caption=caption, added_methods=list(methods), forced=dict(settings)
+        )
+
+    def _cell(self, block: Entry, row: Entry, column: Entry) -> Cell:
+        layers = (self.common, block, row, column)
+        merged = {key: value for layer in layers for key, value in layer.items()}
+        parts = [] if merged.get("quoted") else [merged | part | self.forced for part in merged.get("parts", [{}])]
+        published = None
+        if merged.get("published"):
+            published = {"source": merged.get("source", ""), "method": row["label"], "column": column["label"]}
+            published |= {key: value for layer in layers for key, value in (layer.get("published") or {}).items()}
+        return Cell(
+            str(block.get("label", "")),
+            row["label"],
+            column["label"],
+            [
+                Part(
+                    {k: v for k, v in p.items() if k not in _DESCRIPTIVE},
+                    p.get("probe_set", "all"),
+                    p.get("metric", "rank1"),
+                )
+                for p in parts
+            ],
+            merged.get("combine", "mean"),
+            published,
+            merged.get("x_label", ""),
+        )
+
+
+def read_tables(files: Iterable[Path]) -> dict[str, Table]:
+    """Each file maps names to tables. Names that start with _ only hold YAML anchors."""
+    tables: dict[str, Table] = {}
+    for path in files:
+        try:
+            for name, entry in (yaml.load(path.read_bytes(), yaml.CSafeLoader) or {}).items():
+                if name.startswith("_"):
+                    continue
+                if name in tables or not name.isidentifier():
+                    raise SettingError(f"the name '{name}' must be new, and made of letters, digits and _")
+                tables[name] = construct(Table, {"name": name, **entry}, f"{name}.")
+                _check_cells(tables[name])
+        except (yaml.YAMLError, SettingError) as error:
+            raise SettingError(f"{path}: {error}") from error
+        except (TypeError, AttributeError, KeyError) as error:
+            raise SettingError(
+                f"{path} must map names to tables, with a label in each row and column: {error!r}"
+            ) from error
+    return tables
+
+
+def _check_cells(table: Table) -> None:
+    cells = list(table.cells())
+    if not cells or len({(cell.block, cell.row, cell.column) for cell in cells}) < len(cells):
+        raise SettingError(f"{table.name} needs rows and columns, each with a label of its own")
+    if unknown := {cell.combine for cell in cells} - {"mean", "mean_and_deviation", "difference"}:
+        raise SettingError(f"{table.name}: combine is mean, mean_and_deviation or difference, not {unknown.pop()}")
+
+
+def _entries(declared: Iterable[Any]) -> list[Entry]:
+    """Nested lists are flattened, and `{sweep: KEY, values: [...]}` gives one entry a value."""
+    entries: list[Entry] = []
+    for each in declared:
+        if isinstance(each, list):
+            entries += _entries(each)
+        elif "sweep" in each:
+            rest = {key: value for key, value in each.items() if key not in ("sweep", "values")}
+            entries += [{"x_label": each["sweep"], **rest, "label": str(v), each["sweep"]: v} for v in each["values"]]
+        else:
+            entries.append({**each, "label": str(each["label"])})
+    return entries
+
+
+def arguments_for(settings: Mapping[str, Any]) -> tuple[str, ...]:
+    """The command line that repeats a part's run."""
+
+    def spelled(value: Any) -> str:
+        if isinstance(value, list):
+            return f"[{','.join(map(spelled, value))}]"
+        return value if isinstance(value, str) else json.dumps(value)
+
+    return tuple(f"{key}={spelled(value)}" for key, value in settings.items())

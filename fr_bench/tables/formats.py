@@ -1,0 +1,78 @@
+"""One grid of text as CSV, Markdown or LaTeX. Whatever a cell says stays text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fr_bench.files import csv_text
+
+_LATEX = {
+    **{symbol: "\\" + symbol for symbol in "&%$#_{}"},
+    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"},
+    **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " "},
+    **{"±": r"$\pm$", "→": r"$\rightarrow$", "†": r"\dag{}"},
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A number as it is printed, and its standing in its column: best, tied or neither."""
+
+    text: str
+    standing: str = ""
+
+
+Grid = Sequence[Sequence[str | Figure]]
+
+
+def as_csv(grid: Grid) -> str:
+    rows = [[each.text if isinstance(each, Figure) else each for each in row] for row in grid]
+    return csv_text(rows[0], rows[1:])
+
+
+def as_markdown(grid: Grid) -> str:
+    def cell(each: str | Figure) -> str:
+        if isinstance(each, str):
+            return markdown_text(each)
+        return {"best": "**{}**", "tied": "*{}*"}.get(each.standing, "{}").format(each.text)
+
+    lines = [list(map(cell, row)) for row in grid]
+    lines.insert(1, ["---:" if numeric else "---" for numeric in _numeric_columns(grid)])
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def as_latex(grid: Grid, caption: str) -> str:
+    """It needs the booktabs package."""
+
+    def cell(each: str | Figure) -> str:
+        if isinstance(each, str):
+            return latex_text(each)
+        command = {"best": r"\textbf", "tied": r"\textit"}.get(each.standing)
+        return f"{command}{{{latex_text(each.text)}}}" if command else latex_text(each.text)
+
+    header, *rows = (" & ".join(map(cell, row)) + r" \\" for row in grid)
+    alignment = "".join("r" if numeric else "l" for numeric in _numeric_columns(grid))
+    body = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join(
+        [r"\begin{table}", r"\centering", rf"\caption{{{latex_text(caption)}}}", *body, r"\end{table}", ""]
+    )
+
+
+def latex_text(text: str) -> str:
+    return "".join(_LATEX.get(letter, letter) for letter in text)
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*<>|\[\]&$~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+
+
+def _numeric_columns(grid: Grid) -> list[bool]:
+    return [any(isinstance(each, Figure) for each in column) for column in zip(*grid, strict=True)]
