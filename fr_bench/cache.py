@@ -54,6 +54,18 @@ class Cache:
         """Seconds, running as if nothing had been cached."""
         return time.perf_counter() + self.seconds_saved
 
+    def sizes(self) -> dict[str, list[int]]:
+        """The bytes of each entry, by kind."""
+        sizes: dict[str, list[int]] = {}
+        for path in sorted(self.folder.glob("*.npz")):
+            with suppress(FileNotFoundError):
+                sizes.setdefault(path.name.rpartition("-")[0], []).append(path.stat().st_size)
+        return sizes
+
+    def clear(self) -> None:
+        for path in self.folder.glob("*"):
+            path.unlink(missing_ok=True)
+
     def _entry(self, kind: str, key: Any) -> Path:
         return self.folder / f"{kind}-{fingerprint(key, code_fingerprint())}.npz"
 

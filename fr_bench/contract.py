@@ -1,4 +1,4 @@
-"""What every method must do. The test suite and `fr-bench check` run the same checks."""
+"""What every method and dataset must do. The test suite and `fr-bench check` run the same checks."""
 
 import copy
 from collections.abc import Callable, Iterator
@@ -8,13 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from fr_bench.arrays import Array
+from fr_bench.datasets.base import Dataset, Use, by_person
 from fr_bench.datasets.orl import Demo
+from fr_bench.datasets.pairs import pairs_in
 from fr_bench.errors import FrBenchError
 from fr_bench.fingerprint import fingerprint
+from fr_bench.guards import Guard, Seen
 from fr_bench.methods.base import Faces, Method
+from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.photometric import normalise
 from fr_bench.preprocess import Preprocess
+from fr_bench.protocol import make_split
 
 _PREPROCESS = Preprocess(size=32, probe_size=8)
 # Scores of one probe may differ by this share of their range between batches, from rounding in float32.
@@ -89,6 +94,35 @@ METHOD_CHECKS: tuple[Callable[[Method], None], ...] = (
     recognises_faces,
     enrols_a_new_gallery,
     survives_degenerate_data,
+)
+
+
+def lists_the_same_twice(dataset: Dataset, use: Use) -> None:
+    """The dataset gives the same pictures, in the same order, every time."""
+    require(dataset.listing(use) == dataset.listing(use), "two listings differ; sort the files, and seed any draw")
+
+
+def has_readable_faces(dataset: Dataset, use: Use) -> None:
+    """Every picture exists, decodes and can be aligned."""
+    PictureSet(dataset, dataset.listing(use))
+
+
+def has_a_sound_protocol(dataset: Dataset, use: Use) -> None:
+    """A source has two people; a target has a gallery, and probes that are no copies of it; pairs have both kinds."""
+    within = PictureSet(dataset, dataset.listing(use))
+    if use == "source":
+        require(len(by_person(within.pictures)) > 1, "the source shows one person")
+    elif use == "pairs":
+        require(len({pair.same for pair in pairs_in(within.pictures)}) == 2, "the pairs are all of one kind")
+    else:
+        split, guard = make_split([], within.pictures), Guard([], allows_copies=dataset.copies == "report")
+        guard.check(Seen([], within), Seen(split.gallery, within), Seen(split.probes, within))
+
+
+DATASET_CHECKS: tuple[Callable[[Dataset, Use], None], ...] = (
+    lists_the_same_twice,
+    has_readable_faces,
+    has_a_sound_protocol,
 )
 
 

@@ -8,7 +8,9 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
+from typing import IO
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"-[0-9]+\.[0-9]+(e[+-][0-9]+)?")
@@ -34,13 +36,22 @@ def write_file(destination: Path, content: str | bytes) -> None:
         scratch.write_bytes(content.encode(errors="surrogateescape") if isinstance(content, str) else content)
 
 
+def write_csv(destination: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with (
+        atomically(destination) as scratch,
+        scratch.open("w", encoding="utf-8", errors="surrogateescape", newline="") as file,
+    ):
+        _write_rows(file, header, rows)
+
+
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """CSV in which no text can be taken for a spreadsheet formula."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(defuse, header))
-    writer.writerows(map(defuse, row) for row in rows)
+    _write_rows(text := io.StringIO(), header, rows)
     return text.getvalue()
+
+
+def _write_rows(file: IO[str], header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """No text in it can be taken for a spreadsheet formula."""
+    csv.writer(file, lineterminator="\n").writerows(map(defuse, row) for row in chain([header], rows))
 
 
 def defuse(cell: object) -> object:

@@ -47,6 +47,17 @@ class Run:
             raise DataError(f"{folder} was written by a newer fr-bench (format {version}). Upgrade to read it.")
         return cls(folder, provenance)
 
+    @classmethod
+    def open_whole(cls, folder: Path) -> "Run":
+        """Also check that every file is as it was written."""
+        run = cls.open(folder)
+        with _reading(folder):
+            if changed := [
+                name for name, digest in run.provenance["files"].items() if file_fingerprint(folder / name) != digest
+            ]:
+                raise ValueError(f"{' and '.join(changed)} changed after it was written")
+        return run
+
     @property
     def notes(self) -> list[str]:
         return self.provenance["notes"]
@@ -74,17 +85,12 @@ class Run:
             splits = range(self.provenance["splits"])
             return [kind(**{name: stored[f"{split}/{name}"] for name in names}) for split in splits]
 
-    def is_whole(self) -> bool:
-        digests = self.provenance["files"].items()
-        return all((self.folder / n).is_file() and file_fingerprint(self.folder / n) == d for n, d in digests)
-
 
 def finished_run(folder: Path) -> Run | None:
     try:
-        run = Run.open(folder)
+        return Run.open_whole(folder)
     except DataError:
         return None
-    return run if run.is_whole() else None
 
 
 def write_run(

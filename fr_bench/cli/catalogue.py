@@ -14,7 +14,7 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from fr_bench.cli.locations import CONF
+from fr_bench.cli.options import CONF
 from fr_bench.errors import SettingError, unknown
 
 # Each group of the command line, and the folder of its configs.

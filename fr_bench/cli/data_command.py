@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
-from fr_bench.cli.locations import add_config_dir
+from fr_bench.cli.options import add_config_dir
 
 
 def main(arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog="fr-bench data", description=__doc__.partition(": ")[2].capitalize())
+    parser = argparse.ArgumentParser(
+        prog="fr-bench data", description="Show which databases are here, and whether they are whole."
+    )
     parser.add_argument("name", nargs="?", help="one dataset; by default every database")
     parser.add_argument("settings", nargs="*", metavar="key=value", help="its options, such as root=my/faces")
     parser.add_argument("--fetch", action="store_true", help="download it, if it is open")

@@ -14,7 +14,7 @@ import hydra
 from omegaconf import DictConfig
 
 from fr_bench.cli.catalogue import Catalogue, quoted
-from fr_bench.cli.locations import CONF
+from fr_bench.cli.options import CONF
 from fr_bench.cli.worker import Message, Surroundings, dismiss_worker, run_isolated
 from fr_bench.files import write_file
 from fr_bench.threads import usable_cores
@@ -39,7 +39,7 @@ class _Batches:
             job = json.loads(path.read_bytes())
             outcome, command = run_isolated(job, self.surroundings), " ".join(job["arguments"])
             state = f"finished: {command}" if "folder" in outcome else f"failed: {command}\nerror: {outcome['error']}"
-            print(f"job {number + 1} {state}", file=sys.stderr, flush=True)
+            print(f"job {number + 1} {state}\n", end="", file=sys.stderr, flush=True)
             write_file(path, json.dumps({**outcome, **job}, indent=2))
 
 

@@ -1,6 +1,7 @@
 """The `fr-bench` command. Heavy libraries load only once they are needed, so help and typos are quick."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             command = arguments.pop(0)
             if command not in COMMANDS:
                 raise unknown("command", command, COMMANDS)
+        if command in ("compare", "evaluate", "report", "data"):
+            # Runs take output_dir=, so that spelling serves here too.
+            arguments = [re.sub("^output_dir=", "--output-dir=", argument) for argument in arguments]
         return import_module(f"fr_bench.cli.{command}_command").main(arguments)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

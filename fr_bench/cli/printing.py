@@ -7,6 +7,7 @@ from typing import Any
 
 from fr_bench.experiment import GROUPS
 from fr_bench.runs import Run
+from fr_bench.tables.formats import Figure, Grid
 
 
 def text_table(rows: Sequence[Mapping[str, Any]]) -> str:
@@ -16,9 +17,14 @@ def text_table(rows: Sequence[Mapping[str, Any]]) -> str:
     for name in names:
         values = [row.get(name, "") for row in rows]
         cells = [name, *(f"{value:.2f}" if isinstance(value, float) else str(value) for value in values)]
-        align = str.rjust if any(isinstance(value, int | float) for value in values) else str.ljust
+        align = str.rjust if any(isinstance(value, int | float | Figure) for value in values) else str.ljust
         columns.append([align(cell, max(map(len, cells))) for cell in cells])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def grid_text(grid: Grid) -> str:
+    header, *rows = grid
+    return text_table([dict(zip(map(str, header), row, strict=True)) for row in rows])
 
 
 def describe_run(run: Run) -> str:

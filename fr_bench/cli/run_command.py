@@ -6,8 +6,8 @@ import textwrap
 from pathlib import Path
 
 from fr_bench import __version__
-from fr_bench.cli.locations import CONF, add_config_dir
 from fr_bench.cli.main import COMMANDS
+from fr_bench.cli.options import CONF, add_config_dir
 
 EXAMPLES = """\
 examples:

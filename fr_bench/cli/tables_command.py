@@ -2,7 +2,7 @@
 
 import argparse
 
-from fr_bench.cli.locations import add_config_dir
+from fr_bench.cli.options import add_config_dir
 
 
 def main(arguments: list[str]) -> int:

@@ -1,13 +1,18 @@
-"""Jobs run in a process of their own, so that one that crashes or is killed costs only itself."""
+"""Jobs run in a process of their own, so that one that crashes or is killed costs only itself.
 
-import multiprocessing
+Jobs go to its standard input and outcomes come from its standard output, one line of JSON each.
+"""
+
+import json
 import os
 import signal
+import subprocess
 import sys
 import threading
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
+from queue import SimpleQueue
 from typing import Any
 
 from fr_bench.cli.main import explain
@@ -23,80 +28,78 @@ class Surroundings:
     launch: str
     folder: str
     module_path: tuple[str, ...]
-    environment: tuple[tuple[str, str], ...]
+    settings: tuple[tuple[str, str], ...]  # the FR_BENCH_ variables
     threads: int | None
 
-
-class _Worker:
-    """It lives from job to job, which spares each the imports and the reading of pictures."""
-
-    def __init__(self, surroundings: Surroundings) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.surroundings, (self.pipe, far_end) = surroundings, context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, surroundings), daemon=True)
-        self.process.start()
-        far_end.close()
+    def environment(self) -> dict[str, str]:
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("FR_BENCH_")}
+        # Two jobs that each spin up all the cores can be fifty times slower.
+        limits = dict.fromkeys(_THREAD_VARIABLES, str(self.threads)) if self.threads else {}
+        return inherited | dict(self.settings) | limits | {"PYTHONPATH": os.pathsep.join(self.module_path)}
 
 
-_current: list[_Worker] = []
+# At most one. It lives from job to job, which spares each the imports and the reading of pictures.
+_workers: dict[Surroundings, "subprocess.Popen[str]"] = {}
 
 
 def run_isolated(job: Message, surroundings: Surroundings) -> Message:
-    """`{"folder": ...}`, or `{"error": ..., "reason": ...}`."""
-    if not _current or _current[0].surroundings != surroundings:
+    """The outcome has a `folder`, or else an `error`."""
+    if surroundings not in _workers:
         dismiss_worker()
-        _current.append(_Worker(surroundings))
-    worker = _current[0]
-    try:
-        worker.pipe.send(job)
-        return worker.pipe.recv()
-    except (EOFError, OSError):
-        dismiss_worker()
-        if worker.process.exitcode == -signal.SIGINT:
-            raise KeyboardInterrupt from None
-        return {"error": f"Its process died (exit code {worker.process.exitcode}), perhaps for want of memory."}
+        _workers[surroundings] = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=surroundings.folder,
+            env=surroundings.environment(),
+            text=True,
+        )
+    worker = _workers[surroundings]
+    assert worker.stdin is not None
+    assert worker.stdout is not None
+    with suppress(OSError, ValueError):
+        print(json.dumps(job), file=worker.stdin, flush=True)
+        return json.loads(worker.stdout.readline())
+    dismiss_worker()
+    if worker.returncode == -signal.SIGINT:
+        raise KeyboardInterrupt
+    return {"error": f"Its process died (exit code {worker.returncode}), perhaps for want of memory."}
 
 
 def dismiss_worker() -> None:
-    while _current:
-        worker = _current.pop()
-        worker.pipe.close()
-        worker.process.join(0.2)
-        worker.process.kill()
-        worker.process.join()
+    while _workers:
+        with suppress(OSError), _workers.popitem()[1]:
+            pass  # leaving the block closes its input, which ends it, and waits
 
 
-def _serve(pipe: Connection, surroundings: Surroundings) -> None:
+def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    os.chdir(surroundings.folder)
-    sys.path += [folder for folder in surroundings.module_path if folder not in sys.path]
-    for name in [name for name in os.environ if name.startswith("FR_BENCH_")]:
-        del os.environ[name]
-    os.environ.update(surroundings.environment)
-    if surroundings.threads:
-        # Before NumPy loads: two jobs that each spin up all cores can be fifty times slower.
-        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(surroundings.threads)))
+    # Whatever a method prints must not land among the outcomes.
+    outcomes = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    jobs: SimpleQueue[Message] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            for line in sys.stdin:
+                jobs.put(json.loads(line))
+        finally:
+            os._exit(1)  # dismissed, or the parent is gone
+
+    threading.Thread(target=listen, daemon=True).start()
 
     from fr_bench.experiment import Experiment
     from fr_bench.runner import Runner
     from fr_bench.tables.cells import reason_for
 
     runner = Runner()
-    while True:
+    while job := jobs.get():
         try:
-            job = pipe.recv()
-        except EOFError:
-            os._exit(0)
-        try:
-            pipe.send(
-                {"folder": str(runner.run(Experiment.from_config(job["config"], tuple(job["arguments"]))).folder)}
-            )
-        except Exception as error:
-            pipe.send({"error": explain(error), "reason": reason_for(error), "traceback": traceback.format_exc()})
+            outcome = {"folder": str(runner.run(Experiment.from_config(job["config"], tuple(job["arguments"]))).folder)}
+        except (Exception, SystemExit) as error:
+            outcome = {"error": explain(error), "reason": reason_for(error), "traceback": traceback.format_exc()}
+        print(json.dumps(outcome), file=outcomes, flush=True)
 
 
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+if __name__ == "__main__":
+    _serve()

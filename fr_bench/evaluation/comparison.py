@@ -92,12 +92,11 @@ def p_values(tallies: Sequence[Tally], pairs: Sequence[tuple[int, int]]) -> list
     return found
 
 
-def against_best(tallies: Sequence[Tally]) -> tuple[int, list[float]]:
-    """The best, and each one's p against it. The data chose that one, so the correction is for all pairs."""
-    best = int(np.round([each.successes.sum() for each in tallies], 6).argmax())
+def against(tallies: Sequence[Tally], baseline: int) -> list[float]:
+    """Each one's p against a baseline that the data chose. That choice is why the correction is for all pairs."""
     pairs = list(combinations(range(len(tallies)), 2))
     corrected = dict(zip(pairs, holm(p_values(tallies, pairs)), strict=True))
-    return best, [corrected.get((min(best, index), max(best, index)), 1.0) for index in range(len(tallies))]
+    return [corrected.get((min(baseline, index), max(baseline, index)), 1.0) for index in range(len(tallies))]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -109,9 +108,11 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 def standings(tallies: Sequence[Tally]) -> list[str]:
     """Each one is "best", "tied" (not told from the best at the 5% level, after Holm's correction) or ""."""
-    best, corrected = against_best(tallies)
-    is_best = [bool(np.isclose(each.successes.sum(), tallies[best].successes.sum())) for each in tallies]
-    return ["best" if equal else "tied" * (p >= LEVEL) for equal, p in zip(is_best, corrected, strict=True)]
+    totals = np.round([each.successes.sum() for each in tallies], 6)
+    corrected = against(tallies, int(totals.argmax()))
+    return [
+        "best" if total == totals.max() else "tied" * (p >= LEVEL) for total, p in zip(totals, corrected, strict=True)
+    ]
 
 
 @lru_cache(maxsize=2)

@@ -21,12 +21,15 @@ class Figure:
     text: str
     standing: str = ""
 
+    def __str__(self) -> str:
+        return self.text
+
 
 Grid = Sequence[Sequence[str | Figure]]
 
 
 def as_csv(grid: Grid) -> str:
-    rows = [[each.text if isinstance(each, Figure) else each for each in row] for row in grid]
+    rows = [list(map(str, row)) for row in grid]
     return csv_text(rows[0], rows[1:])
 
 

@@ -10,7 +10,7 @@ from fr_bench.tables.declaration import Table, arguments_for
 from fr_bench.tables.formats import Figure, Grid, as_csv, as_latex, as_markdown, markdown_text
 
 RECALLED = "recalled, unchecked"
-MARKS = "Bold is the best of its column within a block, and italics cannot be told from it (paired by person, Holm-corrected, 5%)."
+MARKS = "Bold: the best of its column and block. Italics: not told from it (paired by person, Holm-corrected, 5%)."
 CELL_COLUMNS = (
     *("block", "row", "column", "ours", "deviation", "low", "high", "standing", "reason", "select", "leaky"),
     *("fidelity", "published", "published_remark", "difference", "commands"),
@@ -116,13 +116,12 @@ def _cell_row(each: Filled) -> list[object]:
     def joined(texts: Iterable[str]) -> str:
         return "; ".join(dict.fromkeys(texts))
 
-    difference = _difference(each)
     return [
         *(each.cell.block, each.cell.row, each.cell.column),
         *map(shown, (each.value, each.deviation, *(each.interval or (None, None)))),
         *(each.standing, each.reason, joined(run.metrics[0]["select"] for run in each.runs), each.leaky),
         joined(_fidelity(run.config) for run in each.runs),
         *((number(each.printed.value), each.printed.remark) if each.printed else ("", "")),
-        difference.text if isinstance(difference, Figure) else "",
+        str(_difference(each)),
         joined(shlex.join(["fr-bench", *arguments_for(part.settings)]) for part in each.cell.parts),
     ]
