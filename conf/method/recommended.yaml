@@ -1,16 +1,22 @@
+# docs/recommended.md explains each parameter.
 _target_: fr_bench.methods.recommended.Recommended
 fidelity: ours
+# For pictures.
 patch_sides: [3, 5]
-filter_pairs: 16
-cells: 12
+filter_pairs: 32
 mirror: true
 oval: true
 enlarge: true
-source_views: 2
-gallery_views: 16
-dimensions: 2560
+virtual_views: 12
+spoil_views: true
 ridge: 0.1
 contrast: 0.3
 seed: 0
+# For feature vectors, when probes are whole and when they are shrunk.
+vector_ridge: 3.0
+low_vector_ridge: 0.6
+# For both.
+source_variation: true
+dimensions: 2560
 grid:
-  ridge: [0.03, 0.1, 0.3]
+  contrast: [0.1, 0.3, 1.0]

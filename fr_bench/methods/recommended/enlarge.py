@@ -12,7 +12,7 @@ from fr_bench.numerics.eigen import ridged
 from fr_bench.numerics.scatter import gram
 from fr_bench.numerics.vectors import flatten
 
-RIDGE = 1e-3
+RIDGE = 1e-4
 
 
 def resized(faces: Array, height: int, width: int) -> Array:

@@ -14,7 +14,7 @@ TRAINING_PATCHES = 20_000
 ROUNDS = 10
 WHITENING_RIDGE = 0.1
 SOFTNESS = 0.3  # of the median contrast: fainter patches are not raised to full length
-THRESHOLD = 0.1
+THRESHOLD = 0.05
 POOLING_WIDTH = 0.45  # of a cell
 # Responses of this many numbers stay in the processor's cache.
 CACHED = 2**18
@@ -29,7 +29,7 @@ class FilterBank:
     filters: Array
 
     def pooled(self, faces: Array, cells: int) -> Array:
-        """Root mean responses (n, filters, cells, cells) of square faces."""
+        """Square roots of the mean responses (n, filters, cells, cells) of square faces."""
         count, size = len(faces), faces.shape[1]
         pooling = pooling_weights(size, cells)
         result = np.empty((count, len(self.filters), cells, cells), dtype=np.float32)

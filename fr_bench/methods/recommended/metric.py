@@ -12,6 +12,8 @@ from fr_bench.numerics.vectors import squared_norms
 
 # A larger gallery refines its scatter and gains no more weight, or it would drown the within-person scatter.
 FULL_GALLERY = 150
+# The source's mean counts as this many gallery faces.
+SOURCE_MEAN_WEIGHT = 3
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ def learn_local_axes(grouped: Array, count: int) -> LocalAxes:
     groups = centred(grouped).transpose(1, 0, 2)
     energies, axes = np.linalg.eigh((groups.transpose(0, 2, 1) @ groups).astype(np.float64))
     return LocalAxes(axes.astype(grouped.dtype), np.sort(np.argsort(-energies.ravel(), kind="stable")[:count]))
+
+
+def gallery_mean(gallery: Array, source: Array) -> Array:
+    """Drawn a little towards the source's, so that a gallery of one or two is not centred away."""
+    return (gallery.sum(axis=0) + SOURCE_MEAN_WEIGHT * source.mean(axis=0)) / (len(gallery) + SOURCE_MEAN_WEIGHT)
 
 
 def learn_whitening(within: Array, gallery: Array, ridge: float, contrast: float) -> Array:

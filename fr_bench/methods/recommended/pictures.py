@@ -7,21 +7,22 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.methods.base import Faces
-from fr_bench.methods.recommended.enlarge import Enlarger, resized
+from fr_bench.methods.recommended.camera import Camera
+from fr_bench.methods.recommended.enlarge import Enlarger
 from fr_bench.methods.recommended.filters import FilterBank
 from fr_bench.methods.recommended.warps import MOVEMENTS, from_centre, moved
 
 # Added before the logarithm, as a share of the face's mean, so that noise in the shadows stays small.
 LIFT = 0.25
 # Where a cell's weight falls to one half, in pixels of the standard crop.
-OVAL_HALF_WIDTH, OVAL_HALF_HEIGHT = 23, 29
+OVAL_HALF_WIDTH, OVAL_HALF_HEIGHT = 26, 32
 
 
 @dataclass(frozen=True)
 class PictureDescriber:
     """Features are (n, cells, filters). With `steady`, an enrolled face is the mean of several views of it."""
 
-    probe_shape: tuple[int, ...]
+    camera: Camera
     enlarger: Enlarger
     banks: list[FilterBank]
     weights: Array
@@ -34,25 +35,18 @@ class PictureDescriber:
         pooled *= self.weights[:, : pooled.shape[3]]
         return pooled.reshape(*pooled.shape[:2], -1).transpose(0, 2, 1)
 
-    def enrolled(self, faces: Array) -> Array:
-        total = self.probes(resized(faces, *self.probe_shape))
+    def enrolled(self, faces: Array, low: Array | None) -> Array:
+        total = self.probes(self.camera.shrunk(faces) if low is None else low)
         if not self.steady:
             return total
+        # Fixed, so that a face's template does not depend on its place in the gallery.
         steps = 2 * np.concatenate([np.eye(MOVEMENTS), -np.eye(MOVEMENTS)])
         for step in steps:
-            total += self.probes(resized(moved(faces, np.tile(step, (len(faces), 1))), *self.probe_shape))
+            total += self.probes(self.camera.shrunk(moved(faces, np.tile(step, (len(faces), 1)))))
         return total / (len(steps) + 1)
 
     def views(self, faces: Faces, virtual: int, generator: np.random.Generator) -> Iterator[Array]:
-        return (self.probes(small) for small, _ in camera_views(faces, virtual, generator))
-
-
-def camera_views(faces: Faces, virtual: int, generator: np.random.Generator) -> Iterator[tuple[Array, Array]]:
-    """(As the probe camera sees them, in full): the faces themselves, then `virtual` random movements of them."""
-    yield faces.low_samples, faces.samples
-    for _ in range(virtual):
-        full = moved(faces.samples, generator.standard_normal((len(faces), MOVEMENTS)))
-        yield resized(full, *faces.low_samples.shape[1:]), full
+        return (self.probes(small) for small, _ in self.camera.views(faces, virtual, generator))
 
 
 def log_brightness(faces: Array) -> Array:

@@ -9,6 +9,8 @@ from fr_bench.arrays import Array
 from fr_bench.pictures.picture import STANDARD_EYES, STANDARD_SIZE
 
 MOVEMENTS = 6
+# One standard deviation of each: in pixels of the standard crop, as a share of the size, and in radians.
+SHIFT, SCALE, ROLL, YAW, PITCH = 0.6, 0.03, 0.03, 0.25, 0.15
 
 
 def moved(faces: Array, amounts: Array) -> Array:
@@ -36,12 +38,12 @@ def _fields(height: int, width: int) -> tuple[Array, Array]:
     # The eyes stay put when the head turns, because the crop is aligned on them.
     depth, still = _depth(x, y) - _depth(eye_x, eye_y), np.zeros_like(x)
     fields = {
-        "sideways": (still + 0.6, still),
-        "upwards": (still, still + 0.6),
-        "scale": (0.04 * x, 0.04 * y),
-        "roll": (-0.04 * y, 0.04 * x),
-        "yaw": (0.25 * depth, still),
-        "pitch": (still, 0.15 * depth),
+        "sideways": (still + SHIFT, still),
+        "upwards": (still, still + SHIFT),
+        "scale": (SCALE * x, SCALE * y),
+        "roll": (-ROLL * y, ROLL * x),
+        "yaw": (YAW * depth, still),
+        "pitch": (still, PITCH * depth),
     }
     in_pixels = np.array(list(fields.values())) * np.array([width, height])[:, None, None] / STANDARD_SIZE
     return np.indices((height, width), dtype=np.float32)[::-1], in_pixels.reshape(MOVEMENTS, -1).astype(np.float32)
