@@ -10,12 +10,17 @@ import fr_bench
 from fr_bench import contract
 from fr_bench.cli.catalogue import Catalogue
 from fr_bench.errors import DataError, SettingError
+from fr_bench.fingerprint import fingerprint
 from fr_bench.methods.base import Faces
 from fr_bench.methods.subspace import PCA
 
 METHODS = list(Catalogue().files("method"))
 # Settings that shorten a slow method without changing what it does.
-SHORTENED = {}
+SHORTENED = {
+    "recommended": ["method.dimensions=256"],
+    "occlusion_cnn": ["method.steps=4", "method.pairs=4"],
+    "rdml_ccpvl": ["method.negatives=8"],
+}
 
 
 @cache
@@ -26,6 +31,8 @@ def configured(name):
 @pytest.mark.parametrize("check", contract.METHOD_CHECKS)
 @pytest.mark.parametrize("name", METHODS)
 def test_every_configured_method_keeps_the_contract(name, check):
+    if name == "occlusion_cnn":
+        pytest.importorskip("torch", reason="needs the cnn extra")
     check(configured(name).method)
 
 
@@ -39,7 +46,7 @@ def test_a_config_lists_every_parameter_and_its_method_can_be_cloned(name):
     experiment = configured(name)
     assert experiment.method.get_params(deep=False).keys() <= experiment.config["method"].keys()
     assert experiment.config["method"]["fidelity"]
-    assert clone(experiment.method) == experiment.method
+    assert fingerprint(clone(experiment.method)) == fingerprint(experiment.method)
 
 
 @dataclass(kw_only=True)

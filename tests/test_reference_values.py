@@ -6,8 +6,20 @@ from helpers import demo_pixels
 from PIL import Image
 
 import fr_bench
+from fr_bench.cache import Cache
 from fr_bench.datasets.lfw import LFW
+from fr_bench.features.descriptors import HOG
+from fr_bench.methods.adl import ADL
+from fr_bench.methods.agl import AGL
+from fr_bench.methods.base import Faces
+from fr_bench.methods.dtl import DTL
+from fr_bench.methods.esrc import ESRC
+from fr_bench.methods.fld import FLD
+from fr_bench.methods.subspace import PCA
 from fr_bench.numerics.pca import fit_pca
+from fr_bench.pictures.load import load_faces
+from fr_bench.pictures.picture import Frame
+from fr_bench.reuse import reusing
 from fr_bench.runner import Runner
 from fr_bench.views import Views
 
@@ -83,3 +95,57 @@ def test_the_repaired_demo_faces_are_the_official_ones(data):
         gaps = abs(official - demo_pixels()[person, index])
         assert np.count_nonzero(gaps) <= 13
         assert gaps.max() <= 3
+
+
+def lfw_faces(people):
+    """Ten pictures of each of some of the 158 people, with pixels in [0, 1]."""
+    pictures = LFW().as_source().pictures
+    faces = load_faces(pictures, Frame()).faces.reshape(158, 10, 64, 64)[people] / 255
+    return Faces(np.concatenate(faces), np.repeat(np.arange(158)[people], 10))
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        *zip([PCA(), FLD(), AGL(), ADL(), DTL()], [13.1, 31.3, 30.7, 27.3, 27.6], strict=True),
+        *zip([FLD(eps=0.1), AGL(eps=0.1), ADL(eps=0.1), DTL(eps=0.1)], [25.8, 24.2, 24.9, 27.3], strict=True),
+        (ESRC(lam=0.01), 22.0),
+    ],
+)
+def test_baselines_on_lfw_without_a_photometric_step(data, method, expected):
+    with reusing(Cache()):
+        target, is_probe = lfw_faces(slice(50)), np.arange(500) % 10 > 0
+        method.fit(lfw_faces(slice(50, None)), target[~is_probe])
+    assert 100 * np.mean(method.predict(target.samples[is_probe]) == target.people[is_probe]) == pytest.approx(
+        expected, abs=1
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ("method=pca method.drop=0 method.components=500", (26.8, 48.2, 63.5, 75.6)),
+        ("method=jslc", (31.1, 56.8, 72.6, 82.9)),
+        ("method=jslc method.laplacian=clip", (31.3, 56.4, 71.6, 82.2)),
+        ("method=jslc method.l3=0", (31.4, 56.2, 71.5, 81.9)),
+        ("method=lda", (40.0, 69.3, 82.4, 90.2)),
+    ],
+)
+def test_jslc_on_hog_with_each_picture_as_the_gallery_in_turn(data, settings, expected):
+    tested, ranks = np.arange(158) % 5 == 0, []
+    with reusing(Cache()):
+        source, target = (Faces(HOG().describe(own.samples), own.people) for own in map(lfw_faces, (~tested, tested)))
+        method = fr_bench.experiments(*settings.split())[0].method.fit(source, target[::10])
+    for shot in range(10):
+        probes = target[np.arange(320) % 10 != shot]
+        scores = method.enrol(target[shot::10]).decision_function(probes.samples)
+        ranks += list(np.sum(scores >= scores[np.arange(288), probes.labels][:, None], axis=1))
+    assert [100 * np.mean(np.array(ranks) <= k) for k in (1, 5, 10, 15)] == pytest.approx(expected, abs=2)
+
+
+def test_the_verification_split_and_its_pixel_floor(data):
+    floor = ["method=cosine", "method.centre=true", "preprocess.photometric=none", "preprocess.occlusion=none,mask"]
+    rows = fr_bench.run(*floor, task="verification", source="lfw_train", target="lfw_test")
+    assert (rows.n_source[0], rows.n_probes[0]) == (5729, 1200)
+    assert rows.accuracy.tolist() == pytest.approx([63.6, 62.7], abs=2)
+    assert rows.auc.tolist() == pytest.approx([71.8, 68.4], abs=1.5)

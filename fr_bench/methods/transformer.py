@@ -24,6 +24,8 @@ class Transformer(OnReduced, EmbeddingMethod):
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         from sklearn.base import clone
 
+        if not labels.any():
+            raise NotApplicableError("The source shows one person. Use a source of several.")
         self.estimator_ = clone(self.estimator)
         unseeded = [
             key for key, value in self.estimator_.get_params().items() if key.endswith("random_state") and value is None

@@ -36,10 +36,12 @@ class Recipe:
 class Trainer:
     def __init__(self, recipe: Recipe, people: int, device: str) -> None:
         self.recipe, self.device = recipe, torch.device(device)
+        # Channels-last is the faster layout for small kernels, and far the slower for wide ones.
+        self.layout = torch.channels_last if max(recipe.form.sizes) <= 5 else torch.contiguous_format
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(recipe.seed)
             self.network = network = TwoChannelNetwork(recipe.form, people)
-        network.to(self.device).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network.to(self.device).to(memory_format=self.layout)  # type: ignore[call-overload]
         groups = [
             (network.trunk, network.classifier, network.pretraining_classifier),
             (network.shared,),
@@ -47,6 +49,11 @@ class Trainer:
         ]
         self.groups = [[parameter for module in group for parameter in module.parameters()] for group in groups]
         self.optimisers = [torch.optim.SGD(group, momentum=0.9, weight_decay=5e-4, fused=True) for group in self.groups]
+        self.momenta = [
+            optimiser.state[parameter].setdefault("momentum_buffer", torch.zeros_like(parameter))
+            for optimiser, group in zip(self.optimisers, self.groups, strict=True)
+            for parameter in group
+        ]
         # One row a step: the classification loss and the mutual information.
         self.history: list[list[float]] = []
 
@@ -123,23 +130,14 @@ class Trainer:
 
     def _inputs(self, faces: Array) -> Tensor:
         grey = torch.as_tensor(2 * faces[:, None] - 1, dtype=torch.float32, device=self.device)
-        return grey.expand(-1, self.recipe.form.channels, -1, -1).contiguous(memory_format=torch.channels_last)
+        return grey.expand(-1, self.recipe.form.channels, -1, -1).contiguous(memory_format=self.layout)
 
     def _state(self) -> Arrays:
-        momenta = [
-            optimiser.state.get(parameter, {}).get("momentum_buffer", torch.empty(0)).cpu().numpy()
-            for optimiser, group in zip(self.optimisers, self.groups, strict=True)
-            for parameter in group
-        ]
-        return (np.array(self.history), *self.weights().values(), *momenta)
+        return (np.array(self.history), *self.weights().values(), *(each.cpu().numpy() for each in self.momenta))
 
     def _restore(self, state: Arrays) -> None:
         arrays = iter(state)
         self.history = next(arrays).tolist()
         self.load_weights({name: next(arrays) for name in self.network.state_dict()})
-        for optimiser, group in zip(self.optimisers, self.groups, strict=True):
-            for parameter in group:
-                if (momentum := next(arrays)).size:
-                    optimiser.state[parameter]["momentum_buffer"] = torch.empty_like(parameter).copy_(
-                        torch.tensor(momentum)
-                    )
+        for momentum, stored in zip(self.momenta, arrays, strict=True):
+            momentum.copy_(torch.tensor(stored))
