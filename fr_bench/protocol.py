@@ -11,6 +11,8 @@ from fr_bench.errors import DataError, NotApplicableError
 from fr_bench.pictures.picture import FIT_GALLERY, GALLERY, PROBE, SOURCE, Picture
 
 POOLED = "all"
+# A larger gallery is enrolled whole, but methods learn from an evenly spaced part of it.
+FIT_LIMIT = 5000
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,13 @@ class Split:
     fit_gallery: list[Picture]
     probes: list[Picture]
     probe_sets: dict[str, Array]  # name to a mask over `probes`; the last is `all`
+
+    @property
+    def learned_gallery(self) -> list[Picture]:
+        """What methods are fitted on in place of the gallery. Empty if they are fitted on the gallery itself."""
+        if self.fit_gallery or len(self.gallery) <= FIT_LIMIT:
+            return self.fit_gallery
+        return self.gallery[:: -(-len(self.gallery) // FIT_LIMIT)]
 
 
 def make_split(source: Sequence[Picture], target: Sequence[Picture]) -> Split:

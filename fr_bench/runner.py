@@ -22,6 +22,7 @@ from fr_bench.evaluation.summary import summarise, summarise_pairs
 from fr_bench.experiment import GROUPS, Experiment
 from fr_bench.fingerprint import code_fingerprint, file_fingerprint, fingerprint
 from fr_bench.guards import Guard, Seen, without_people
+from fr_bench.memory import require_room
 from fr_bench.pair_trial import Verification
 from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.picture import Picture
@@ -130,6 +131,11 @@ class Runner:
 
     def _identify(self, plan: Plan, guard: Guard) -> _Outcome:
         splits, source_set = _splits(plan), plan.source or plan.target
+        require_room(plan.experiment, splits[0])
+        if splits[0].learned_gallery != splits[0].fit_gallery:
+            guard.notes.append(
+                f"The method learned from {len(splits[0].learned_gallery):,} gallery pictures, and enrolled all."
+            )
         for split in splits:
             # A mean-face gallery holds its probes by design, and is marked already.
             gallery = [] if plan.target.listing.mean_gallery else split.gallery + split.fit_gallery

@@ -88,7 +88,7 @@ class Identification(Trial):
             views.training(split.source, self.source_set) if self.experiment.method.takes_source else None
         )
         gallery = views.training(split.gallery, within, within.listing.mean_gallery)
-        fit_gallery = views.training(split.fit_gallery, within) if split.fit_gallery else None
+        fit_gallery = views.training(split.learned_gallery, within) if split.learned_gallery else None
 
         def fit(method: Method) -> Method:
             with self.timing("fit"):

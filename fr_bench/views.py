@@ -1,11 +1,11 @@
 """What a method is given of each picture: preprocessing and features, in one place."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from fr_bench.arrays import Array
+from fr_bench.arrays import Array, in_blocks
 from fr_bench.features.base import Features
 from fr_bench.methods.base import Faces
 from fr_bench.numerics.scatter import class_means
@@ -26,24 +26,26 @@ class Views:
 
     def training(self, pictures: Sequence[Picture], within: PictureSet, averaged: bool = False) -> Faces:
         """A coupled method gets both resolutions. Any other gets the probes' resolution only."""
-        people = [picture.identity if picture.role == SOURCE else picture.person for picture in pictures]
-        faces = Faces(self._aligned(pictures, within), np.array(people))
-        if averaged:
-            faces = Faces(class_means(faces.samples, faces.labels), faces.classes)
-        low = self._describe(self.preprocess.shrink(faces.samples)) if self.preprocess.probe_size else None
+        people = np.array([picture.identity if picture.role == SOURCE else picture.person for picture in pictures])
+        listed = Faces(within.faces(pictures, self.preprocess.frame), people)
+        faces = Faces(class_means(listed.samples, listed.labels), listed.classes) if averaged else listed
+
+        def described(step: Callable[[Array], Array]) -> Array:
+            return in_blocks(
+                lambda block: self._describe(step(faces.samples[block] / 255)), len(faces), self.preprocess.size**2
+            )
+
+        low = described(self.preprocess.shrink) if self.preprocess.probe_size else None
         if low is not None and not self.coupled:
             return Faces(low, faces.people)
         high = None if averaged else self._originals(pictures, within)
-        return Faces(self._describe(faces.samples) if high is None else high, faces.people, low)
+        return Faces(described(np.asarray) if high is None else high, faces.people, low)
 
     def probes(self, pictures: Sequence[Picture], within: PictureSet) -> Array:
         whole = not (self.preprocess.probe_size or self.preprocess.degrades)
         if whole and (described := self._originals(pictures, within)) is not None:
             return described
-        return self._describe(self.preprocess.as_probes(self._aligned(pictures, within), self.seed))
-
-    def _aligned(self, pictures: Sequence[Picture], within: PictureSet) -> Array:
-        return within.faces(pictures, self.preprocess.frame) / 255
+        return self._describe(self.preprocess.as_probes(within.faces(pictures, self.preprocess.frame) / 255, self.seed))
 
     def _originals(self, pictures: Sequence[Picture], within: PictureSet) -> Array | None:
         return self.features.describe_originals(pictures, lambda frame: within.faces(pictures, frame))

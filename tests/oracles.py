@@ -8,10 +8,7 @@ from sklearn.linear_model import Lasso
 
 
 def outer_sum(rows):
-    total = np.zeros((rows.shape[1],) * 2)
-    for row in rows:
-        total += np.outer(row, row)
-    return total
+    return rows.T @ rows
 
 
 def scatter(rows):
@@ -56,7 +53,7 @@ def lasso(atoms, signal, penalty, tolerance=1e-10):
 
 
 def nearest(anchor, pool, k):
-    return np.argsort([np.linalg.norm(anchor - row) for row in pool], kind="stable")[:k]
+    return np.argsort(np.linalg.norm(pool - anchor, axis=1), kind="stable")[:k]
 
 
 def local_terms(groups):

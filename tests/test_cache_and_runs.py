@@ -124,3 +124,16 @@ def test_fingerprints_ignore_key_order_and_nothing_else():
 def test_text_survives_being_made_safe_for_spreadsheets(text):
     assert not defuse(text).startswith(tuple("=+-@"))
     assert undefuse(defuse(text)) == text
+
+
+def test_working_in_blocks_and_in_single_precision_changes_no_score(monkeypatch):
+    expected = scores("method=adasda")
+    monkeypatch.setattr("fr_bench.arrays.BLOCK_ELEMENTS", 3 * 4096)
+    monkeypatch.setattr("fr_bench.arrays.LARGE", 1000)
+    np.testing.assert_allclose(scores("method=adasda", "output_dir=blocks"), expected, atol=2e-2)
+
+
+def test_a_huge_gallery_is_learned_from_in_part_and_enrolled_whole(monkeypatch, cli, stored):
+    monkeypatch.setattr("fr_bench.protocol.FIT_LIMIT", 8)
+    assert "learned from 7 gallery pictures" in cli().out
+    assert stored()[0]["n_gallery"] == "20"

@@ -59,6 +59,14 @@ def wait_for(condition, process):
         time.sleep(0.002)
 
 
+def wait_for_a_write(output, cache, process):
+    def present():
+        return {*output.glob("[!.]*"), *output.glob(".*.partial"), *cache.glob("*/*")}
+
+    known = present()
+    wait_for(lambda: present() - known, process)
+
+
 @pytest.fixture
 def expected(cli, monkeypatch, tmp_path):
     cli(*SWEEP, "output_dir=expected")
@@ -74,11 +82,8 @@ def test_a_sweep_killed_fifty_times_ends_with_the_same_figures(expected, cli, tm
         output, cache, stamps = Path(f"round{round_number}"), tmp_path / f"cache{round_number}", {}
         monkeypatch.setenv("FR_BENCH_CACHE", str(cache))
         while kills < 50 and len(stamps) < len(expected):
-            known = {*output.glob("[!.]*"), *output.glob(".*.partial"), *cache.rglob("*.*")}
             with start(*SWEEP, f"output_dir={output}") as process:
-                wait_for(
-                    lambda: {*output.glob("[!.]*"), *output.glob(".*.partial"), *cache.rglob("*.*")} - known, process
-                )  # noqa: B023
+                wait_for_a_write(output, cache, process)
                 time.sleep(generator.exponential(0.01))
                 if process.poll() is None:
                     os.killpg(process.pid, signal.SIGKILL)
@@ -179,7 +184,8 @@ def test_parallel_jobs_share_the_cores(cli):
 def test_submitit_gives_the_serial_figures(expected, cli):
     pytest.importorskip("submitit", reason="needs the slurm extra")
     assert cli(*SWEEP[:3], "method.eps=0.1,1", "method.energy=0.9", "hydra/launcher=submitit_local").status == 0
-    assert len(found := finished()) == 2
+    found = finished()
+    assert len(found) == 2
     assert_same(found, {name: expected[name] for name in found})
 
 

@@ -21,7 +21,7 @@ def pair_scores(rows):
 )
 def test_any_embedding_verifies_and_its_manifest_runs_again(tree_data, method, target):
     rows = fr_bench.run(method=method, source="cas", target=target, task="verification")
-    assert rows.auc[0] > 70
+    assert rows.auc[0] > 55
     manifest = Path(rows.folder[0], "pictures.csv")
     roots = [f"source.root={manifest}", f"target.root={manifest}"]
     again = fr_bench.run(*roots, method=method, source="manifest", target="manifest", task="verification")

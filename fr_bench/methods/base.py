@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
-from fr_bench.arrays import Array, row_blocks
+from fr_bench.arrays import Array, in_blocks, precision_for, row_blocks
 from fr_bench.errors import DataError, NotApplicableError
 from fr_bench.numerics.vectors import flatten, squared_distances, squared_norms, unit
 from fr_bench.settings import Component
@@ -118,6 +118,10 @@ class Method(Component, ABC):
         """The scores of each variant in a grid. A method whose variants share work may do it once."""
         return map(scores_of, variants)
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        """Memory for so many pictures, beyond the few copies of them that any method is allowed."""
+        return 0
+
     def people_seen(self) -> list[str]:
         """Whom loaded weights were trained on, if they say. The runner refuses to test those people."""
         return []
@@ -160,10 +164,13 @@ class EmbeddingMethod(Method):
         return self.transform(samples)
 
     def remember(self, gallery: Faces) -> None:
-        self.templates_ = self.normalised(self.transform(gallery.samples))
+        def embed(block: slice) -> Array:
+            return self.normalised(self.transform(gallery.samples[block]))
+
+        self.templates_ = in_blocks(embed, len(gallery), gallery.samples[0].size)
 
     def compare(self, probes: Array) -> Array:
-        embedded = self.normalised(self.transform_probes(probes))
+        embedded = self.normalised(self.transform_probes(probes)).astype(self.templates_.dtype, copy=False)
         if self.metric == "cosine":
             return self.best_of_each_person(embedded @ self.templates_.T)
         return self.best_of_each_person(-np.sqrt(squared_distances(embedded, self.templates_)))
@@ -209,11 +216,11 @@ def _checked_faces(faces: Faces, role: str, shape: tuple[int, ...] | None = None
 
 
 def _checked(samples: Array, role: str, shape: tuple[int, ...] | None = None) -> Array:
-    samples = np.asarray(samples, dtype=np.float64)
+    samples = np.asarray(samples, dtype=precision_for(np.size(samples)))
     if samples.ndim not in (2, 3) or samples.size == 0:
         raise DataError(f"The {role} must have the shape (n, height, width) or (n, d), not {samples.shape}.")
     if shape is not None and samples.shape[1:] != shape:
         raise DataError(f"Each face of the {role} must have the shape {shape}, not {samples.shape[1:]}.")
-    if not np.isfinite(samples).all():
+    if not np.isfinite([samples.min(), samples.max()]).all():
         raise DataError(f"There is a NaN or an infinite value in the {role}.")
     return samples

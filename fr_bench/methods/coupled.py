@@ -83,6 +83,9 @@ class CoupledMappings(TwoResolutions):
         if self.steps == 2 and self.adaptation == "none":
             raise SettingError(f"{prefix}steps=2 starts by adapting: set {prefix}adaptation to global or local.")
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return (1 if self.criterion == "sda" else 40) * source**2
+
     def learn(self, source: Faces, gallery: Faces) -> None:
         domains = {"gallery": [gallery], "source": [source], "both": [source, gallery]}[self.domains]
         if sum(map(len, domains)) < 3:

@@ -30,6 +30,9 @@ class ESRC(Method):
     def variation_atoms(self, source: Array, labels: Array, gallery: Array) -> Array:
         return variations(source, labels)
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return 40 * (source + gallery) * min(source, 4096)
+
     def learn(self, source: Faces, gallery: Faces) -> None:
         require_variation(source, self)
         self.pca_, reduced = fit_pca(source.samples, self.energy, self.drop)

@@ -46,6 +46,9 @@ class Fusion(Method):
     def files(self) -> list[Path]:
         return self.base.files()
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return self.base.extra_bytes(source, 4 * gallery)
+
     def people_seen(self) -> list[str]:
         return self.base.people_seen()
 

@@ -57,6 +57,9 @@ class JSLC(OnReduced, EmbeddingMethod):
     metric: Metric = "cosine"
     seed: Seed = 0
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return 32 * source**2
+
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         state = self.start(rows, labels)
         rank = self.rank or max(1, min(int(labels.max()) + 1, len(state.atoms) - 1))

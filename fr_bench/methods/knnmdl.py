@@ -35,6 +35,9 @@ class KNNMDL(Method):
     dimensions: Count = 40
     ridge: Positive = 0.01
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return 600_000 * gallery
+
     def learn(self, source: Faces, gallery: Faces) -> None:
         require_pictures(source, self)
         require_variation(source, self)

@@ -24,6 +24,9 @@ class LMNN(OnReduced, EmbeddingMethod):
     k: Count = 3
     iterations: Count = 50
 
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return 40 * source**2
+
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         require_pairs(labels, self)
         same = labels[:, None] == labels

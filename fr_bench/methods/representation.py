@@ -38,6 +38,14 @@ class RidgeRepresentation(Method):
         else:
             self.coder_ = solve_ridge(atoms.T @ atoms, self.mu, atoms.T)
 
+
+@dataclass(kw_only=True)
+class SecondPhase(RidgeRepresentation):
+    """A classifier that codes each probe again, over pictures chosen for it."""
+
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return 24 * gallery**2
+
     def codes_over(self, signals: Array, chosen: Array) -> Array:
         """Each signal's code over its own `chosen` atoms, with zeros for the others."""
         gram, overlaps = self.atoms_ @ self.atoms_.T + self.mu * np.eye(len(self.atoms_)), signals @ self.atoms_.T
@@ -81,7 +89,7 @@ class INNC(RidgeRepresentation):
 
 
 @dataclass(kw_only=True)
-class SFRFR(RidgeRepresentation):
+class SFRFR(SecondPhase):
     """Xu and Zhu (2013): the probe is coded over each person's nearest picture only."""
 
     def compare(self, probes: Array) -> Array:
@@ -94,7 +102,7 @@ class SFRFR(RidgeRepresentation):
 
 
 @dataclass(kw_only=True)
-class TPTSR(RidgeRepresentation):
+class TPTSR(SecondPhase):
     """Two-phase representation (Xu, Zhang, Yang and Yang, 2011): CRC over the `kept` pictures that explain most.
 
     The fusion paper does not give their number. By default it is a quarter of the gallery.

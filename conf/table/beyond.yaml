@@ -1,0 +1,121 @@
+_pairs: &pairs
+  - &muct_lfw {label: muct→lfw, source: muct, target: lfw}
+  - &generic_lfw {label: lfw_generic→lfw, source: lfw_generic, target: lfw}
+  - &lfw_muct {label: lfw→muct, source: lfw, target: muct}
+_sizes: &sizes
+  - &px64 {label: 64 px, preprocess: hr}
+  - &px16 {label: 16 px, preprocess: lr16}
+  - &px12 {label: 12 px, preprocess: lr12}
+  - &px8 {label: 8 px, preprocess: lr8}
+_recommended: &recommended {label: recommended, method: recommended}
+_fld: &fld {label: FLD, method: fld}
+_edfl: &edfl {label: EDFL, method: edfl}
+_adasda: &adasda {label: AdaSDA, method: adasda}
+
+recommended:
+  title: "The recommended method beside the papers' methods, without pretrained weights, rank-1 %"
+  caption: "The rows are the methods that lead a column of the papers' open tables, and the papers' own two."
+  figure: bars
+  blocks: *pairs
+  rows:
+    - *recommended
+    - *edfl
+    - *fld
+    - *adasda
+    - {label: SDA_st, method: sda_st}
+    - {label: AdaCMFA, method: adacmfa}
+  columns: *sizes
+
+pretrained:
+  title: "Methods on dlib's face network, muct→lfw, rank-1 %"
+  caption: "The network has seen far more faces than any other method here, perhaps some of these people's."
+  common: {<<: *muct_lfw, features: dlib}
+  rows:
+    - {label: network alone, method: cosine, method.cross_resolution: true}
+    - {label: "network alone, gallery shrunk too", method: cosine}
+    - *adasda
+    - {label: AdaCMFA, method: adacmfa}
+    - {label: JSLC (repaired), method: jslc}
+    - *recommended
+  columns: [*px64, *px16]
+
+several_sources:
+  title: "Several sources at once, tested on lfw, rank-1 %"
+  common: {target: lfw}
+  blocks: [*fld, *edfl, *adasda]
+  rows:
+    - {label: orl, source: orl}
+    - {label: muct, source: muct}
+    - {label: muct and orl, source: [muct, orl]}
+    - {label: lfw_generic, source: lfw_generic}
+    - {label: lfw_generic and muct, source: [lfw_generic, muct]}
+  columns: [{label: rank-1}]
+
+degradation:
+  title: "Spoiled 64x64 probes, muct→lfw, rank-1 %"
+  caption: "Blur and eye-point error are deviations in pixels, noise in grey levels. No method is told of the damage."
+  common: {<<: [*muct_lfw, *px64]}
+  rows:
+    - {label: clean}
+    - {label: blur 1, preprocess.blur: 1.0}
+    - {label: blur 2, preprocess.blur: 2.0}
+    - {label: noise 10, preprocess.noise: 10.0}
+    - {label: JPEG quality 20, preprocess.jpeg: 20}
+    - {label: eye-point error 1, preprocess.eye_error: 1.0}
+    - {label: eye-point error 2, preprocess.eye_error: 2.0}
+    - {label: mask, preprocess.occlusion: mask}
+  columns: [*fld, *edfl, *recommended]
+
+tuning:
+  title: "What tuning on the probes adds: muct→lfw, each method at its default resolution, rank-1 %"
+  caption: "Each method's own small grid. The papers' searches were probably wider, so this is a lower bound."
+  common: *muct_lfw
+  rows:
+    - {label: pca, method: pca}
+    - {label: fld, method: fld}
+    - {label: agl, method: agl}
+    - {label: adl, method: adl}
+    - {label: dtl, method: dtl}
+    - {label: esrc, method: esrc}
+    - {label: svdl, method: svdl}
+    - {label: knnmdl, method: knnmdl}
+    - {label: lrgr_bss, method: lrgr_bss}
+    - {label: edfl, method: edfl}
+    - {label: edfl_wot, method: edfl_wot}
+    - {label: clpm, method: clpm}
+    - {label: cmfa, method: cmfa}
+    - {label: sda, method: sda}
+    - {label: c_rsda, method: c_rsda}
+    - {label: mrdl, method: mrdl}
+    - {label: sda_s, method: sda_s}
+    - {label: sda_st, method: sda_st}
+    - {label: e_sda, method: e_sda}
+    - {label: sda_da_2, method: sda_da_2}
+    - {label: sda_bl_2, method: sda_bl_2}
+    - {label: adasda, method: adasda}
+    - {label: clpm_da_1, method: clpm_da_1}
+    - {label: clpm_da_2, method: clpm_da_2}
+    - {label: clpm_bl_2, method: clpm_bl_2}
+    - {label: adaclpm, method: adaclpm}
+    - {label: cmfa_da_1, method: cmfa_da_1}
+    - {label: cmfa_da_2, method: cmfa_da_2}
+    - {label: cmfa_bl_2, method: cmfa_bl_2}
+    - {label: adacmfa, method: adacmfa}
+    - {label: crc, method: crc}
+    - {label: innc, method: innc}
+    - {label: sfrfr, method: sfrfr}
+    - {label: tptsr, method: tptsr}
+    - {label: covnfr, method: covnfr}
+    - {label: lda on HOG, method: lda, features: hog}
+    - {label: llc on HOG, method: llc, features: hog}
+    - {label: lmnn on HOG, method: lmnn, features: hog}
+    - {label: prdc on HOG, method: prdc, features: hog}
+    - {label: nca on HOG, method: nca, features: hog}
+    - {label: rdml_ccpvl on HOG, method: rdml_ccpvl, features: hog}
+    - {label: jslc on HOG, method: jslc, features: hog}
+    - *recommended
+  columns:
+    - &fixed {label: fixed}
+    - &source {label: source, select: source}
+    - &oracle {label: oracle, select: oracle}
+    - {label: oracle - fixed, parts: [*oracle, *fixed], combine: difference}
