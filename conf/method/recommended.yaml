@@ -7,11 +7,14 @@ filter_pairs: 32
 mirror: true
 oval: true
 enlarge: true
+straighten: true
 virtual_views: 12
 spoil_views: true
 ridge: 0.1
 contrast: 0.3
 seed: 0
+network: null  # features to describe the pictures with as well, as {_target_: ..., dir: ...}
+network_share: 0.6
 # For feature vectors, when probes are whole and when they are shrunk.
 vector_ridge: 3.0
 low_vector_ridge: 0.6

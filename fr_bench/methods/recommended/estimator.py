@@ -1,23 +1,27 @@
 """The recommended method as an estimator: what is learned from which faces, and in what order."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Annotated, ClassVar
 
 import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import SettingError
-from fr_bench.methods.base import EmbeddingMethod, Faces
+from fr_bench.features.base import Features
+from fr_bench.methods.base import EmbeddingMethod, Faces, require_pictures
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import Enlarger, learn_enlarger
 from fr_bench.methods.recommended.filters import learn_filters
 from fr_bench.methods.recommended.metric import gallery_mean, learn_local_axes, learn_whitening
+from fr_bench.methods.recommended.network import NetworkBranch
 from fr_bench.methods.recommended.pictures import PictureDescriber, log_brightness, oval_weights
+from fr_bench.methods.recommended.straighten import learn_straightener
 from fr_bench.methods.recommended.vectors import VectorDescriber, learn_vector_describer
 from fr_bench.numerics.scatter import gram, variations
 from fr_bench.numerics.vectors import unit
-from fr_bench.settings import Range, Seed
+from fr_bench.settings import Fraction, Range, Seed
 
 # Faces are described at twice the probes' side, within these limits.
 SMALLEST_FRAME, LARGEST_FRAME = 24, 64
@@ -47,6 +51,7 @@ class Recommended(EmbeddingMethod):
     mirror: bool = True
     oval: bool = True
     enlarge: bool = True
+    straighten: bool = True
     virtual_views: Annotated[int, Range(0, 256)] = 12
     spoil_views: bool = True
     source_variation: bool = True
@@ -55,11 +60,16 @@ class Recommended(EmbeddingMethod):
     contrast: Annotated[float, Range(0, 10)] = 0.3
     vector_ridge: Ridge = 3.0
     low_vector_ridge: Ridge = 0.6
+    network: Features | None = None
+    network_share: Fraction = 0.6
     seed: Seed = 0
 
     @property
     def coupled(self) -> bool:
         return True
+
+    def files(self) -> list[Path]:
+        return self.network.files() if self.network else []
 
     def check(self, prefix: str = "") -> None:
         super().check(prefix)
@@ -69,6 +79,10 @@ class Recommended(EmbeddingMethod):
     def learn(self, source: Faces, gallery: Faces) -> None:
         generator, pictures = np.random.default_rng(self.seed), gallery.samples.ndim == 3
         gallery, some_source = _spread(gallery, TRAINING_FACES), _spread(source, TRAINING_FACES)
+        self.branch_ = None
+        if self.network:
+            require_pictures(gallery, self)
+            self.branch_ = NetworkBranch(self.network, replace(self, network=None), source, gallery)
         self.describer_: PictureDescriber | VectorDescriber = (
             self._picture_describer(some_source, gallery, generator)
             if pictures
@@ -80,32 +94,43 @@ class Recommended(EmbeddingMethod):
         within = self._within_scatter(gallery, self.virtual_views, generator)
         if self.source_variation:
             within += self._within_scatter(source, 0, generator)
-        enrolled = np.concatenate([self._enrolled(gallery.samples[b], gallery[b].low) for b in _blocks(len(gallery))])
+        enrolled = self.axes_(self.describer_.enrolled(gallery.samples, gallery.low))
         self.mean_ = gallery_mean(enrolled, self.axes_(seen[0]))
         # On development people, contrast did nothing for feature vectors.
         vector_ridge = self.vector_ridge if gallery.low is None else self.low_vector_ridge
         ridge, contrast = (self.ridge, self.contrast) if pictures else (vector_ridge, 0.0)
         self.whitening_ = learn_whitening(within, enrolled - self.mean_, ridge, contrast)
 
-    def transform(self, samples: Array) -> Array:
+    def transform(self, samples: Array, low: Array | None = None) -> Array:
+        """`low` holds the same faces as the probes' camera sees them, if they are at hand."""
         samples = np.asarray(samples)
-        return self._embed(len(samples), lambda block: self._enrolled(samples[block], None))
+
+        def embed(block: slice) -> Array:
+            faces = samples[block], None if low is None else low[block]
+            return self._embed(
+                self.describer_.enrolled(*faces), self.branch_.enrolled(*faces) if self.branch_ else None
+            )
+
+        return _in_blocks(embed, len(samples))
 
     def transform_probes(self, samples: Array) -> Array:
         samples = np.asarray(samples)
-        return self._embed(len(samples), lambda block: self.axes_(self.describer_.probes(samples[block])))
+
+        def embed(block: slice) -> Array:
+            faces = samples[block]
+            return self._embed(self.describer_.probes(faces), self.branch_.probes(faces) if self.branch_ else None)
+
+        return _in_blocks(embed, len(samples))
 
     def remember(self, gallery: Faces) -> None:
-        self.templates_ = self._embed(len(gallery), lambda b: self._enrolled(gallery.samples[b], gallery[b].low))
+        self.templates_ = self.transform(gallery.samples, gallery.low)
 
-    def _enrolled(self, samples: Array, low: Array | None) -> Array:
-        return self.axes_(self.describer_.enrolled(samples, low))
-
-    def _embed(self, count: int, features_of: Callable[[slice], Array]) -> Array:
-        result = np.empty((count, self.whitening_.shape[1]), dtype=np.float32)
-        for block in _blocks(count):
-            result[block] = unit((features_of(block) - self.mean_) @ self.whitening_)
-        return result
+    def _embed(self, features: Array, by_network: Array | None) -> Array:
+        """Unit rows. With a network, their products are weighted means of the two cosines."""
+        own = unit((self.axes_(features) - self.mean_) @ self.whitening_)
+        if by_network is None:
+            return own
+        return unit(np.hstack([(1 - self.network_share) ** 0.5 * own, self.network_share**0.5 * by_network]))
 
     def _within_scatter(self, faces: Faces, virtual: int, generator: np.random.Generator) -> Array:
         """Over each person's pictures and their views. The few people whom a block's end cuts count as two."""
@@ -129,9 +154,12 @@ class Recommended(EmbeddingMethod):
         faces = np.concatenate([_spread(each, FILTER_FACES).low_samples for each in (source, gallery)])
         logs = log_brightness(enlarger(faces))
         banks = [learn_filters(logs, side, self.filter_pairs, generator) for side in self.patch_sides]
+        straightener = learn_straightener(logs, generator) if self.straighten else None
         cells = min(enlarger.size // SMALLEST_CELL, MOST_CELLS)
         weights = oval_weights(cells) if self.oval else np.ones((cells, cells), dtype=np.float32)
-        return PictureDescriber(camera, enlarger, banks, weights, self.mirror, shrunk and self.virtual_views > 0)
+        return PictureDescriber(
+            camera, enlarger, straightener, banks, weights, self.mirror, shrunk and self.virtual_views > 0
+        )
 
 
 def _spread(faces: Faces, most: int) -> Faces:
@@ -139,5 +167,12 @@ def _spread(faces: Faces, most: int) -> Faces:
     return faces if len(faces) <= most else faces[np.arange(most) * len(faces) // most]
 
 
-def _blocks(count: int) -> Iterator[slice]:
-    return row_blocks(count, 1, BLOCK_FACES)
+def _in_blocks(rows_of: Callable[[slice], Array], count: int) -> Array:
+    """It fills one array, since joining the blocks would hold a large gallery twice."""
+    result = np.empty((count, 0), dtype=np.float32)
+    for block in row_blocks(count, 1, BLOCK_FACES):
+        rows = rows_of(block)
+        if block.start == 0:
+            result = np.empty((count, rows.shape[1]), dtype=np.float32)
+        result[block] = rows
+    return result

@@ -10,6 +10,7 @@ from fr_bench.methods.base import Faces
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import Enlarger
 from fr_bench.methods.recommended.filters import FilterBank
+from fr_bench.methods.recommended.straighten import Straightener
 from fr_bench.methods.recommended.warps import MOVEMENTS, from_centre, moved
 
 # Added before the logarithm, as a share of the face's mean, so that noise in the shadows stays small.
@@ -24,14 +25,18 @@ class PictureDescriber:
 
     camera: Camera
     enlarger: Enlarger
+    straightener: Straightener | None
     banks: list[FilterBank]
     weights: Array
     mirror: bool
     steady: bool
 
     def probes(self, faces: Array) -> Array:
-        logs, cells = log_brightness(self.enlarger(faces)), len(self.weights)
-        pooled = np.concatenate([(b.symmetric if self.mirror else b.pooled)(logs, cells) for b in self.banks], axis=1)
+        logs = log_brightness(self.enlarger(faces))
+        pooled = self._pooled(logs)
+        if self.straightener:
+            # The estimate of the pose is rough, and both descriptions together beat either.
+            pooled = (pooled + self._pooled(self.straightener(logs))) / 2
         pooled *= self.weights[:, : pooled.shape[3]]
         return pooled.reshape(*pooled.shape[:2], -1).transpose(0, 2, 1)
 
@@ -47,6 +52,10 @@ class PictureDescriber:
 
     def views(self, faces: Faces, virtual: int, generator: np.random.Generator) -> Iterator[Array]:
         return (self.probes(small) for small, _ in self.camera.views(faces, virtual, generator))
+
+    def _pooled(self, logs: Array) -> Array:
+        cells = len(self.weights)
+        return np.concatenate([(b.symmetric if self.mirror else b.pooled)(logs, cells) for b in self.banks], axis=1)
 
 
 def log_brightness(faces: Array) -> Array:

@@ -1,0 +1,35 @@
+"""A pretrained network's view of the same pictures, to be joined to the learned filters'."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fr_bench.arrays import Array
+from fr_bench.features.base import Features
+from fr_bench.methods.base import Faces
+from fr_bench.numerics.vectors import flatten, unit
+
+if TYPE_CHECKING:
+    from fr_bench.methods.recommended.estimator import Recommended
+
+
+class NetworkBranch:
+    """It fits `method` on the network's vectors, each averaged over a picture and its mirror image."""
+
+    def __init__(self, network: Features, method: "Recommended", source: Faces, gallery: Faces) -> None:
+        self.network = network
+        self.method = method.fit(self._faces(source), self._faces(gallery))
+
+    def enrolled(self, faces: Array, low: Array | None) -> Array:
+        return self.method.transform(self._vectors(faces), None if low is None else self._vectors(low))
+
+    def probes(self, faces: Array) -> Array:
+        return self.method.transform_probes(self._vectors(faces))
+
+    def _faces(self, faces: Faces) -> Faces:
+        return Faces(
+            self._vectors(faces.samples), faces.people, None if faces.low is None else self._vectors(faces.low)
+        )
+
+    def _vectors(self, faces: Array) -> Array:
+        return np.mean([unit(flatten(self.network.describe(faces[..., ::way]))) for way in (1, -1)], axis=0)

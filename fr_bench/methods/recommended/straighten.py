@@ -1,0 +1,57 @@
+"""Undoing a face's pose and misalignment, as far as a linear regression can read them from the picture."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from fr_bench.arrays import Array
+from fr_bench.methods.recommended.enlarge import resized
+from fr_bench.methods.recommended.filters import FilterBank, learn_filters
+from fr_bench.methods.recommended.warps import MIRRORED, MOVEMENTS, moved
+from fr_bench.numerics.eigen import ridged
+from fr_bench.numerics.pca import Projection
+from fr_bench.numerics.scatter import centred, gram
+from fr_bench.numerics.vectors import flatten
+
+# A coarse description is enough to see the pose.
+SIZE, CELLS, PATCH_SIDE, FILTER_PAIRS = 24, 10, 3, 6
+# The movements that it trains on, in the standard deviations of `moved`.
+SPREAD = np.array([2.5, 2.5, 1.3, 1.3, 1.2, 1.3])
+ROUNDS, VIEWS, RIDGE = 2, 3, 0.1
+
+
+@dataclass(frozen=True)
+class Straightener:
+    bank: FilterBank
+    regression: Projection
+
+    def movements(self, faces: Array) -> Array:
+        """How far each face has moved from the usual pose, as `moved` takes it."""
+        return self.regression(_coarse(self.bank, faces))
+
+    def __call__(self, faces: Array) -> Array:
+        return moved(faces, -self.movements(faces))
+
+
+def learn_straightener(faces: Array, generator: np.random.Generator) -> Straightener:
+    """Regress known random movements on their pictures. Each round starts from faces that the last one straightened."""
+    bank = learn_filters(resized(faces, SIZE, SIZE), PATCH_SIDE, FILTER_PAIRS, generator)
+    described, own = _coarse(bank, faces), np.zeros((len(faces), MOVEMENTS))
+    for _ in range(ROUNDS):
+        amounts = SPREAD * generator.standard_normal((VIEWS, *own.shape))
+        views = np.concatenate([moved(faces, each - own) for each in amounts])
+        # With the mirror images too, a face and its mirror image are straightened alike.
+        rows = np.concatenate([_coarse(bank, views), _coarse(bank, views[:, :, ::-1])], dtype=np.float64)
+        amounts = np.concatenate([amounts, amounts * MIRRORED])
+        moments, slopes = gram(centred(rows)), centred(rows).T @ np.concatenate(amounts)
+        if moments.any():
+            slopes = linalg.solve(ridged(moments, RIDGE), slopes, assume_a="pos")
+        regression = Projection(rows.mean(axis=0), slopes)
+        own = centred(regression(described))
+    return Straightener(bank, regression)
+
+
+def _coarse(bank: FilterBank, faces: Array) -> Array:
+    """The outer cells show mostly background."""
+    return flatten(bank.pooled(resized(faces, SIZE, SIZE), CELLS)[:, :, 1:-1, 1:-1])
