@@ -58,6 +58,8 @@ class Experiment:
         method = _method(parts["method"], options)
         features = build(parts["features"], Features, "features")
         preprocess = construct(Preprocess, parts["preprocess"], "preprocess.")
+        if method.take_over(features, shrunk=preprocess.probe_size is not None):
+            features = Features()
         if preprocess.photometric == "auto":
             preprocess.set_params(photometric=features.photometric or method.photometric)
         source = build(parts["source"], Dataset, "source") if parts["source"] else None

@@ -9,7 +9,8 @@ from matplotlib import colormaps, rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-Curves = Mapping[str, tuple[Any, Any]]
+# Each is x and y, and optionally the low and high ends of a band round y.
+Curves = Mapping[str, tuple[Any, ...]]
 
 
 def panels(count: int, columns: int = 3, width: float = 4.6, height: float = 3.6) -> tuple[Figure, list[Axes]]:
@@ -21,10 +22,11 @@ def panels(count: int, columns: int = 3, width: float = 4.6, height: float = 3.6
 
 def draw_curves(axes: Axes, curves: Curves, x_label: str, y_label: str = "", **style: Any) -> None:
     looks = cycle(product(["-", "--", ":"], colormaps["tab10"](range(10))))
-    lines = [
-        axes.plot(x, y, linestyle=dashes, color=colour, **style)[0]
-        for (x, y), (dashes, colour) in zip(curves.values(), looks, strict=False)
-    ]
+    lines = []
+    for (x, y, *band), (dashes, colour) in zip(curves.values(), looks, strict=False):
+        lines += axes.plot(x, y, linestyle=dashes, color=colour, **style)
+        if band:
+            axes.fill_between(x, *band, color=colour, alpha=0.12, linewidth=0)
     axes.set(xlabel=plain(x_label), ylabel=plain(y_label))
     axes.grid(alpha=0.3)
     if len(curves) > 1:

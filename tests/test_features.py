@@ -10,6 +10,7 @@ from skimage.feature import hog, local_binary_pattern
 
 import fr_bench
 from fr_bench.datasets.orl import Demo
+from fr_bench.features.base import Features
 from fr_bench.features.descriptors import HOG, LBP, TPLBP
 from fr_bench.features.dlib_resnet import MARGIN, DlibResNet
 from fr_bench.pictures.align import cut_face
@@ -197,3 +198,9 @@ def test_ready_embeddings_are_matched_by_the_end_of_their_paths(cli, stored):
     assert "with their folders" in cli(*arguments).refusal
     np.savez("e.npz", paths=np.array([Demo()], dtype=object), embeddings=np.eye(1))
     assert "plain arrays" in cli(*arguments).refusal
+
+
+def test_recommended_runs_a_network_beside_its_filters_on_shrunk_probes_only():
+    whole, shrunk = fr_bench.experiments("preprocess=hr,lr16", method="recommended", features="dlib")
+    assert (whole.method.network, whole.features) == (None, DlibResNet())
+    assert (shrunk.method.network, type(shrunk.features)) == (DlibResNet(), Features)

@@ -37,7 +37,7 @@ def first_probe(root, *settings):
 
 @pytest.fixture
 def two_targets():
-    for person, shot in np.ndindex(9, 3):
+    for person, shot in np.ndindex(15, 3):
         save(demo_pixels()[person, shot], f"source/{person}/{shot}.png")
     write_target("one", {"Bo": demo_pixels()[31, 4], "Cy": demo_pixels()[32, 5]})
     write_target(
@@ -72,7 +72,7 @@ def test_no_normalisation_or_degradation_sees_another_probe(two_targets, setting
 
 
 def test_that_check_catches_a_leak(two_targets, monkeypatch):
-    assert sees_probes("method=pca", "select=oracle", "method.grid={energy:[0.9999],drop:[12,0]}")
+    assert sees_probes("method=pca", "select=oracle", "method.grid={energy:[0.9999],drop:[0],components:[1,40]}")
     monkeypatch.setattr("fr_bench.views.normalise", lambda faces, _: faces - faces.mean(axis=0))
     assert sees_probes("method=fld")
 
@@ -123,12 +123,12 @@ def test_shared_people_stop_the_run_or_are_dropped_on_request(two_targets, cli, 
     arguments = [*OWN, "target.root=one", "source=folder", "source.root=source", "source.align=none"]
     assert ("in both" in cli(*arguments).err) == shared
     cli(*arguments, "shared_people=drop", "output_dir=dropped")
-    assert stored("dropped")[0]["n_source"] == ("24" if shared else "27")
+    assert stored("dropped")[0]["n_source"] == ("42" if shared else "45")
 
 
 def test_one_root_in_both_roles_is_the_same_people(two_targets, cli):
     assert (
-        "9 people are in both"
+        "15 people are in both"
         in cli(*OWN, "target.root=./source/", "source=folder", "source.root=source", "source.align=none").refusal
     )
 

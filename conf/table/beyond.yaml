@@ -26,6 +26,37 @@ recommended:
     - {label: AdaCMFA, method: adacmfa}
   columns: *sizes
 
+recommended_gain:
+  title: "The recommended method minus the papers' own, paired by person, in points of rank-1"
+  common: {combine: difference}
+  rows: *pairs
+  columns:
+    - {<<: *px64, label: "64 px, over EDFL", parts: [*recommended, *edfl]}
+    - {<<: *px16, label: "16 px, over AdaSDA", parts: [*recommended, *adasda]}
+    - {<<: *px12, label: "12 px, over AdaSDA", parts: [*recommended, *adasda]}
+    - {<<: *px8, label: "8 px, over AdaSDA", parts: [*recommended, *adasda]}
+
+recommended_ablation:
+  title: "The recommended method without each part, on the development people: muct→lfw_dev, rank-1 %"
+  caption: "Another seed moves a figure by about a point. The last two parts are there for spoiled probes."
+  common: {method: recommended, source: muct, target: lfw_dev}
+  blocks:
+    - label: clean probes
+      columns: [*px64, *px16]
+      rows:
+        - &whole {label: everything}
+        - {label: no mirror, method.mirror: false}
+        - {label: no source variation, method.source_variation: false}
+        - {label: no contrast, method.contrast: 0.0}
+        - {label: no virtual views, method.virtual_views: 0}
+        - {label: no learned enlarging, method.enlarge: false}
+        - {label: no oval, method.oval: false}
+        - {label: one filter bank, method.patch_sides: [3]}
+        - &crooked {label: no straightening, method.straighten: false}
+        - &unspoiled {label: no spoiled views, method.spoil_views: false}
+    - {label: eye-point error 2, preprocess.eye_error: 2.0, columns: [*px64], rows: [*whole, *crooked]}
+    - {label: blur 1.5, preprocess.blur: 1.5, columns: [*px64], rows: [*whole, *unspoiled]}
+
 pretrained:
   title: "Methods on dlib's face network, muct→lfw, rank-1 %"
   caption: "The network has seen far more faces than any other method here, perhaps some of these people's."

@@ -30,7 +30,7 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("settings", nargs="*", metavar="key=value", help="a choice from below, or any setting")
     parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of key=a,b,...")
-    parser.add_argument("-c", "--cfg", nargs="?", const="job", choices=["job"], help="print the config and stop")
+    parser.add_argument("-c", "--cfg", action="store_true", help="print the config and stop")
     add_config_dir(parser)
     parser.add_argument("--version", action="version", version=f"fr-bench {__version__}")
     options = parser.parse_intermixed_args(arguments)
@@ -38,8 +38,9 @@ def main(arguments: list[str]) -> int:
     from fr_bench.cli.catalogue import Catalogue
     from fr_bench.cli.jobs import Request
 
+    settings = [each for each in options.settings if not (options.cfg and each == "job")]  # Hydra's `--cfg job`
     catalogue = Catalogue(options.config_dir)
-    request = Request.parse(options.settings, catalogue, options.multirun)
+    request = Request.parse(settings, catalogue, options.multirun)
     if options.cfg:
         import yaml
 

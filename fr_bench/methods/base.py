@@ -10,6 +10,7 @@ import numpy as np
 
 from fr_bench.arrays import Array, in_blocks, precision_for, row_blocks
 from fr_bench.errors import DataError, NotApplicableError
+from fr_bench.features.base import Features
 from fr_bench.numerics.vectors import flatten, squared_distances, squared_norms, unit
 from fr_bench.settings import Component
 
@@ -117,6 +118,10 @@ class Method(Component, ABC):
     def scores_over(self, variants: Iterable[Self], scores_of: Callable[["Method"], Array]) -> Iterator[Array]:
         """The scores of each variant in a grid. A method whose variants share work may do it once."""
         return map(scores_of, variants)
+
+    def take_over(self, features: Features, shrunk: bool) -> bool:
+        """Whether the method will compute these features itself, and so wants the pictures instead."""
+        return False
 
     def extra_bytes(self, source: int, gallery: int) -> float:
         """Memory for so many pictures, beyond the few copies of them that any method is allowed."""

@@ -36,7 +36,7 @@ def charts(entries: Sequence[Entry]) -> Iterator[tuple[str, bytes]]:
         yield f"CMC{best}", _chart(cmcs, "Rank", "Identified %", "whole")
     yield f"ROC{best}", _chart(rocs, "False accept rate", "True accept %", "log")
     for key, curves in sweeps(entries).items():
-        values = np.concatenate([x for x, _ in curves.values()])
+        values = np.concatenate([x for x, *_ in curves.values()])
         yield (
             f"Sweep of {key}",
             _chart(curves, key, rate, "log" if 0 < 100 * values.min() <= values.max() else "linear", marker="o"),
@@ -44,7 +44,7 @@ def charts(entries: Sequence[Entry]) -> Iterator[tuple[str, bytes]]:
     yield "Accuracy against time", _against_time(entries, rate)
 
 
-def sweeps(entries: Sequence[Entry]) -> dict[str, dict[str, tuple[Array, Array]]]:
+def sweeps(entries: Sequence[Entry]) -> dict[str, dict[str, tuple[Array, ...]]]:
     """For each numeric setting, the series of runs that differ in it alone."""
     series: dict[tuple[str, str], list[tuple[float, Entry]]] = {}
     typed = {setting.partition("=")[0] for entry in entries for setting in entry.run.metrics[0]["settings"].split()}
@@ -53,12 +53,12 @@ def sweeps(entries: Sequence[Entry]) -> dict[str, dict[str, tuple[Array, Array]]
         for key in sorted(typed):
             if type(settings.get(key)) in (int, float):
                 series.setdefault((key, fingerprint(settings | {key: None})), []).append((settings[key], entry))
-    found: dict[str, dict[str, tuple[Array, Array]]] = {}
+    found: dict[str, dict[str, tuple[Array, ...]]] = {}
     for (key, _), points in series.items():
         if len({value for value, _ in points}) > 1 and len(found.setdefault(key, {})) < MOST_CURVES:
             label = " ".join(word for word in points[0][1].label.split() if not word.startswith(f"{key}="))
-            x, y = np.array(sorted((value, 100 * entry.tally.rate().value) for value, entry in points)).T
-            found[key][label] = (x, y)
+            x, *rates = np.array(sorted((value, *entry.tally.rate()) for value, entry in points)).T
+            found[key][label] = (x, *(100 * each for each in rates))
     return found
 
 
@@ -91,10 +91,9 @@ def _against_time(entries: Sequence[Entry], y_label: str) -> bytes:
         if metrics["method"] not in named and len(named) < 2 * MOST_CURVES:
             named.add(metrics["method"])
             axes.annotate(plain(metrics["method"]), (seconds, value), (4, 2), textcoords="offset points", size=8)
-    axes.set(xscale="log", xlabel="Seconds to fit and score", ylabel=y_label)
+    axes.set(xlabel="Seconds to fit and score", ylabel=y_label)
+    if axes.dataLim.xmax > 20 * axes.dataLim.xmin:
+        axes.set_xscale("log")
     axes.margins(x=0.2)
-    axes.tick_params(axis="x", which="minor", labelbottom=False)
-    axes.locator_params(axis="x", subs=(1, 2, 5) if np.ptp(np.log10(axes.get_xlim())) < 2 else (1,))
-    axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.3)
     return rendered(figure, "svg")

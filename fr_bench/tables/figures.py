@@ -37,9 +37,8 @@ def _intervals(own: Sequence[Filled]) -> Array:
 
 
 def _lines(axes: Axes, series: Series, y_label: str) -> None:
-    draw_curves(axes, {name: (range(len(own)), _values(own)) for name, own in series.items()}, "", y_label, marker=".")
-    for line, own in zip(axes.get_lines(), series.values(), strict=True):
-        axes.fill_between(range(len(own)), *_intervals(own), color=line.get_color(), alpha=0.12, linewidth=0)
+    curves = {name: (range(len(own)), _values(own), *_intervals(own)) for name, own in series.items()}
+    draw_curves(axes, curves, "", y_label, marker=".")
 
 
 def _bars(axes: Axes, series: Series, y_label: str) -> None:

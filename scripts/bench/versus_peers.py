@@ -1,4 +1,4 @@
-"""fr-bench beside its peers, on the same real faces: `versus_peers.py PEERS_VENV [NAME ...]`. It needs FR_BENCH_DATA."""
+"""fr-bench beside its peers, on the same real faces: `versus_peers.py PEERS_VENV [NAME ...]`."""
 
 import json
 import shutil

@@ -10,6 +10,7 @@ import numpy as np
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import SettingError
 from fr_bench.features.base import Features
+from fr_bench.features.network import Network
 from fr_bench.methods.base import EmbeddingMethod, Faces, require_pictures
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import Enlarger, learn_enlarger
@@ -67,6 +68,12 @@ class Recommended(EmbeddingMethod):
     @property
     def coupled(self) -> bool:
         return True
+
+    def take_over(self, features: Features, shrunk: bool) -> bool:
+        """On shrunk probes a network does better beside the learned filters than alone."""
+        if shrunk and isinstance(features, Network) and self.network is None:
+            self.network = features
+        return self.network is features
 
     def files(self) -> list[Path]:
         return self.network.files() if self.network else []
