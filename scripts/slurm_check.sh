@@ -8,6 +8,8 @@ if [[ ${1:-} != --inside ]]; then
     exec unshare --net "$0" --inside
 fi
 ip link set lo up
+# Slurm resolves no IPv4 name on a machine whose only address is 127.0.0.1.
+ip address add 127.0.0.2/8 dev lo
 
 scratch=$(mktemp -d)
 chmod 755 "$scratch"
@@ -52,8 +54,8 @@ if [[ -z ${ready:-} ]]; then
     exit 1
 fi
 
-fr-bench -m method=pca,fld,edfl output_dir=serial | sed '$d' > serial.txt
-timeout 300 fr-bench -m method=pca,fld,edfl output_dir=slurm hydra/launcher=submitit_slurm | sed '$d' | tee slurm.txt
+fr-bench -m method=pca,fld,edfl output_dir=serial | grep ' demo ' > serial.txt
+timeout 300 fr-bench -m method=pca,fld,edfl output_dir=slurm hydra/launcher=submitit_slurm | grep ' demo ' | tee slurm.txt
 scontrol show jobs | grep -o 'JobState=[A-Z]*' | uniq -c
 diff serial.txt slurm.txt
 echo "Slurm gives the serial figures."

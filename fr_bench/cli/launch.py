@@ -30,11 +30,12 @@ MAX_BATCHES = 200
 class _Batches:
     log: Path
     jobs: int
-    size: int
+    count: int
     surroundings: Surroundings
 
     def run(self, batch: int) -> None:
-        for number in range(batch * self.size, min((batch + 1) * self.size, self.jobs)):
+        # Neighbouring jobs cost alike, so they go to different batches.
+        for number in range(batch, self.jobs, self.count):
             path = self.log / f"job-{number + 1:05d}.json"
             job = json.loads(path.read_bytes())
             outcome, command = run_isolated(job, self.surroundings), " ".join(job["arguments"])
@@ -53,11 +54,10 @@ def launch(
     for path, experiment in zip(paths, experiments, strict=True):
         write_file(path, json.dumps({"arguments": experiment.arguments, "config": experiment.config}))
 
-    size = -(-len(experiments) // MAX_BATCHES)
-    count = -(-len(experiments) // size)
+    count = min(len(experiments), MAX_BATCHES)
     environment = tuple((key, value) for key, value in os.environ.items() if key.startswith("FR_BENCH_"))
     threads = _threads_each(catalogue.compose(overrides).hydra.launcher, count)
-    batches = _Batches(log, len(paths), size, Surroundings(name, os.getcwd(), tuple(sys.path), environment, threads))
+    batches = _Batches(log, len(paths), count, Surroundings(name, os.getcwd(), tuple(sys.path), environment, threads))
 
     def task(config: DictConfig) -> None:
         batches.run(config.batch)

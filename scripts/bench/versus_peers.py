@@ -1,4 +1,4 @@
-"""fr-bench beside its peers, on the same real faces: `versus_peers.py PEERS_VENV [NAME ...]`."""
+"""fr-bench beside its peers, on the same real faces: `versus_peers.py PEERS_FOLDER [NAME ...]`."""
 
 import json
 import shutil
@@ -24,7 +24,8 @@ from fr_bench.provenance import environment
 from fr_bench.runner import Runner
 from fr_bench.views import Views
 
-HERE, PEERS, OURS = Path(__file__).parent, Path(sys.argv[1]).absolute() / "bin", Path(sys.executable).parent
+HERE, PEERS, OURS = Path(__file__).parent, Path(sys.argv[1], "peers", "bin").absolute(), Path(sys.executable).parent
+BOB = Path(sys.argv[1], "bob", "bin").absolute()
 PAIR = ["source=lfw_generic", "target=lfw"]
 # The peers code each signal alone, and too slowly for all 1,422. Their time is scaled up from so many.
 FEW_SIGNALS = 24
@@ -137,8 +138,8 @@ def cold(*arguments: str) -> tuple[Measured, list[float]]:
 def whole_runs() -> None:
     ours, (rank1,) = min(cold("method=fld") for _ in range(2))
     (pictures,) = scratch.glob("outputs/*/pictures.csv")
-    for peer in ("plain", "bob"):
-        theirs = succeed([PEERS / "python", HERE / f"{peer}_fld.py", pictures, scratch / "peer.csv"])
+    for peer, home in (("plain", PEERS), ("bob", BOB)):
+        theirs = succeed([home / "python", HERE / f"{peer}_fld.py", pictures, scratch / "peer.csv"])
         gap = abs(pd.read_csv(scratch / "peer.csv").rank1[0] - rank1)
         record("A whole cold fld run", peer, 2, ours, theirs, gap, 0.5, "points of rank-1")
 
@@ -163,6 +164,12 @@ def start_up() -> None:
         record(work, "benchopt --help", 2, ours, theirs, abs(ours.status - status), 0, "exit status")
 
 
+def versions_in(home: Path, requirements: str) -> dict[str, str]:
+    listed = json.loads(succeed([home / "python", "-m", "pip", "list", "--format=json"]).output.splitlines()[0])
+    wanted = {line.partition("<")[0] for line in (HERE / requirements).read_text().splitlines()} | {"numpy"}
+    return {each["name"]: each["version"] for each in listed if each["name"] in wanted}
+
+
 with tempfile.TemporaryDirectory() as folder:
     scratch, data = Path(folder), inputs()
     np.savez(scratch / "inputs.npz", **data)
@@ -171,11 +178,9 @@ with tempfile.TemporaryDirectory() as folder:
             part()
 if not sys.argv[2:]:
     write_rows("peers", rows)
-    listed = json.loads(succeed([PEERS / "python", "-m", "pip", "list", "--format=json"]).output.splitlines()[0])
-    wanted = {line.partition("<")[0] for line in (HERE / "peers.txt").read_text().splitlines()} | {"numpy"}
-    peers = {each["name"]: each["version"] for each in listed if each["name"] in wanted}
+    peers = {"peers": versions_in(PEERS, "peers.txt"), "bob": versions_in(BOB, "bob.txt")}
     kernels = sorted({each["architecture"] for each in threadpool_info() if "architecture" in each})
     (RESULTS / "environment.json").write_text(
-        json.dumps(environment() | {"blas": kernels, "peers": peers}, indent=2) + "\n"
+        json.dumps(environment() | {"blas": kernels, **peers}, indent=2) + "\n"
     )
 sys.exit(0 if all(row["agree"] for row in rows) else "Some answers disagree.")
