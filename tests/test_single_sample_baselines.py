@@ -113,7 +113,7 @@ FACES, ENROLLED, TESTED = (
 
 
 def test_knnmdl_matches_the_loop():
-    method = KNNMDL(dimensions=6).fit(FACES, ENROLLED)
+    method = KNNMDL(dimensions=6, relative=False).fit(FACES, ENROLLED)
     sets = method.picture_sets(ENROLLED.samples)
     assert sets.shape[:2] == (4, 10)
     patches, probes = knnmdl.cut(np.concatenate(sets)).astype(float), knnmdl.cut(TESTED.samples)
@@ -145,6 +145,8 @@ def test_knnmdl_matches_the_loop():
             a = np.linalg.solve(span @ span.T + 0.01 * np.eye(10), span @ u)
             expected[probe, person] -= np.sum((u - a @ span) ** 2) + 0.01 * a @ a
     np.testing.assert_allclose(method.decision_function(TESTED.samples), expected, atol=1e-3)
+    relative = KNNMDL(dimensions=6).fit(FACES, ENROLLED).decision_function(TESTED.samples)
+    np.testing.assert_allclose(relative, expected / -method.decision_function(FACES.samples).mean(axis=0), atol=1e-3)
 
 
 def test_without_variation_a_knnmdl_gallery_face_is_at_zero_from_itself():

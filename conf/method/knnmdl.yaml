@@ -6,5 +6,6 @@ other_neighbours: 5
 own_neighbours: 3
 dimensions: 40
 ridge: 0.01
+relative: true
 grid:
   dimensions: [20, 40, 80]

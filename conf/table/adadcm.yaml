@@ -1,13 +1,16 @@
 _no_source: &no_source
   label: no source
   source: none
-  rows:
+  rows: &no_source_rows
     - {label: CLPM, method: clpm}
     - {label: CMFA, method: cmfa}
     - {label: SDA, method: sda}
     - {label: C-RSDA, method: c_rsda}
     - {label: VGGFace, method: cosine, method.cross_resolution: true, features: vggface}
     - {label: ResNet, method: cosine, method.cross_resolution: true, features: resnet50}
+_open_no_source: &open_no_source
+  <<: *no_source
+  rows: [*no_source_rows, {label: "ResNet, gallery shrunk too", method: cosine, features: resnet50}]
 _source_rows: &source_rows
   - {label: SDA_st_DA_2, method: sda_da_2}
   - {label: SDA_st_BL_2, method: sda_bl_2}
@@ -100,14 +103,14 @@ adadcm_open_table3:
   common:
     target: lfw
     published: {paper: adadcm, table: 3, unlike: "the paper's source is CAS-PEAL, and its LFW pictures are not published"}
-  blocks: [*no_source, {label: muct, source: muct, published: *like_cas}, {label: lfw_generic, source: lfw_generic}]
+  blocks: [*open_no_source, {label: muct, source: muct, published: *like_cas}, {label: lfw_generic, source: lfw_generic}]
   rows: *source_rows
   columns: *sizes
 adadcm_open_muct:
   title: "AdaDCM Tables 4 to 7, open version: low-resolution MUCT, rank-1 %"
   caption: "These probes are shrunk studio pictures. Nothing open stands in for SCface's real cameras."
   common: {target: muct}
-  blocks: [*no_source, {label: lfw, source: lfw}]
+  blocks: [*open_no_source, {label: lfw, source: lfw}]
   rows: *source_rows
   columns: *sizes
 adadcm_open_table8:

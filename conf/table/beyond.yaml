@@ -117,6 +117,7 @@ tuning:
     - {label: cmfa, method: cmfa}
     - {label: sda, method: sda}
     - {label: c_rsda, method: c_rsda}
+    - {label: dca, method: dca}
     - {label: mrdl, method: mrdl}
     - {label: sda_s, method: sda_s}
     - {label: sda_st, method: sda_st}

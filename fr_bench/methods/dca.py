@@ -12,6 +12,7 @@ from fr_bench.numerics.eigen import principal_axes
 from fr_bench.numerics.pca import Projection
 from fr_bench.numerics.scatter import between_factor
 from fr_bench.numerics.vectors import flatten
+from fr_bench.settings import Count
 
 
 @dataclass(kw_only=True)
@@ -19,13 +20,18 @@ class DCA(TwoResolutions):
     """Whiten each resolution's between-class scatter, then make their cross-covariance the identity.
 
     It learns from the source alone, on standardised features with no PCA.
+
+    Departure: only the leading `dimensions` of each side are kept, a number chosen on development people. The
+    authors' code keeps all (None), which scores at chance when the source has more people than a probe has pixels.
     """
+
+    dimensions: Count | None = 20
 
     def learn(self, source: Faces, gallery: Faces) -> None:
         high, low = (_whitening(flatten(samples), source.labels) for samples in (source.samples, source.low_samples))
-        rank = min(high.axes.shape[1], low.axes.shape[1])
+        rank = min(high.axes.shape[1], low.axes.shape[1], self.dimensions or len(source))
         if rank < 2:
-            raise NotApplicableError("DCA needs at least three different people in the source.")
+            raise NotApplicableError("DCA needs at least three different people in the source, and two dimensions.")
         high, low = (Projection(each.mean, each.axes[:, :rank]) for each in (high, low))
         left, values, right = np.linalg.svd(high(source.samples).T @ low(source.low_samples))
         kept = values > 1e-10 * values[0]

@@ -16,6 +16,8 @@ from fr_bench.pictures.photometric import standardise
 from fr_bench.progress import progress
 from fr_bench.settings import Count, Positive
 
+MOST_STRANGERS = 300
+
 
 @dataclass(kw_only=True)
 class KNNMDL(Method):
@@ -24,6 +26,9 @@ class KNNMDL(Method):
     The patches of that set form a manifold, with its own projection to `dimensions`. It parts each patch from
     its `other_neighbours` at the same place in other people, and joins it to its `own_neighbours`. A probe's
     distance is the sum, over the 4x4 places, of its ridge distance to the affine hull of the set's patches.
+
+    Each face has its own projection, so raw distances to different faces are not comparable. `relative` divides
+    them by the source's mean distance to that face, which doubles rank-1 on development people.
     """
 
     photometric = "none"
@@ -34,6 +39,7 @@ class KNNMDL(Method):
     own_neighbours: Count = 3
     dimensions: Count = 40
     ridge: Positive = 0.01
+    relative: bool = True
 
     def extra_bytes(self, source: int, gallery: int) -> float:
         return 600_000 * gallery
@@ -43,6 +49,7 @@ class KNNMDL(Method):
         require_variation(source, self)
         people = [source.samples[own] for own in class_members(source.labels) if len(own) > 1]
         self.source_mean_ = source.samples.mean(axis=0)
+        self.strangers_ = source.samples[:: -(-len(source) // MOST_STRANGERS)].copy()
         self.means_ = np.stack([own.mean(axis=0) for own in people])
         self.variations_ = [own - own.mean(axis=0) for own in people]
 
@@ -59,8 +66,12 @@ class KNNMDL(Method):
         lower = np.linalg.cholesky(spans @ spans.mT + self.ridge * np.eye(sets.shape[1]))
         # A patch u is at |u|^2 - |hull u|^2 from its set.
         self.hulls_ = np.linalg.solve(lower, spans).astype(np.float32)
+        self.scales_ = np.maximum(self._distances(self.strangers_).mean(axis=0), 1e-6) if self.relative else 1.0
 
     def compare(self, probes: Array) -> Array:
+        return self.best_of_each_person(-self._distances(probes) / self.scales_)
+
+    def _distances(self, probes: Array) -> Array:
         faces, _, dimensions = self.projections_.shape
         projections = self.projections_.mT.reshape(faces * dimensions, -1)
         distances = np.zeros((faces, len(probes)))
@@ -71,7 +82,7 @@ class KNNMDL(Method):
                 explained = hulls @ offsets
                 distances[:, block] += np.einsum("fdp,fdp->fp", offsets, offsets)
                 distances[:, block] -= np.einsum("fsp,fsp->fp", explained, explained)
-        return self.best_of_each_person(-distances.T)
+        return distances.T
 
     def picture_sets(self, gallery: Array) -> Array:
         """(faces, set, height, width): each face, then its virtual pictures. All sets are of one size."""

@@ -48,6 +48,7 @@ def _bars(axes: Axes, series: Series, y_label: str) -> None:
         axes.bar(places, values, width, yerr=np.abs(_intervals(own) - values), label=plain(name), error_kw={"lw": 0.7})
     axes.set_ylabel(y_label)
     axes.margins(y=0.35)
+    axes.set_yticks([tick for tick in axes.get_yticks() if 0 <= tick <= min(100, axes.get_ylim()[1])])
     axes.legend(fontsize="x-small", ncols=3, loc="upper center")
 
 

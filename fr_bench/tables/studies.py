@@ -26,6 +26,8 @@ def convergence_files(plans: Mapping[str, Plan]) -> dict[str, str | bytes]:
             ("round", "rank-1 %", 100 * hits),
         ):
             draw_curves(panel := next(axes), {"": (np.arange(len(values)) + 1, values)}, x_label, y_label, marker=".")
+            panel.ticklabel_format(useOffset=False)
+            panel.locator_params(axis="x", integer=True)
             panel.set_title(plain(title), fontsize="medium")
             rows += [[title, x_label, step, y_label, f"{value:.6g}"] for step, value in enumerate(values, start=1)]
     return {"figure.png": rendered(figure), "curves.csv": csv_text(["pair", "x", "step", "y", "value"], rows)}

@@ -180,7 +180,5 @@ if not sys.argv[2:]:
     write_rows("peers", rows)
     peers = {"peers": versions_in(PEERS, "peers.txt"), "bob": versions_in(BOB, "bob.txt")}
     kernels = sorted({each["architecture"] for each in threadpool_info() if "architecture" in each})
-    (RESULTS / "environment.json").write_text(
-        json.dumps(environment() | {"blas": kernels, **peers}, indent=2) + "\n"
-    )
+    (RESULTS / "environment.json").write_text(json.dumps(environment() | {"blas": kernels, **peers}, indent=2) + "\n")
 sys.exit(0 if all(row["agree"] for row in rows) else "Some answers disagree.")
