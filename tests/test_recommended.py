@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from helpers import clusters, demo_pixels
@@ -16,6 +18,7 @@ from fr_bench.methods.recommended.enlarge import resized
 from fr_bench.methods.recommended.pictures import log_brightness
 from fr_bench.methods.recommended.straighten import learn_straightener
 from fr_bench.numerics.vectors import cosines, flatten, unit
+from fr_bench.runs import Run
 
 SMALL = {"filter_pairs": 6, "virtual_views": 4, "dimensions": 400}
 
@@ -253,3 +256,12 @@ def test_even_patches_are_refused():
 
 def test_the_config_holds_the_defaults():
     assert fr_bench.experiments("method=recommended")[0].method == Recommended()
+
+
+def test_on_shrunk_probes_the_score_is_a_weighted_mean_with_the_coupled_mappings():
+    def scores(*settings):
+        return Run.open(Path(fr_bench.run(*settings, preprocess="lr8").folder[0])).scores()[0].values
+
+    brief = ["method=recommended", "method.dimensions=256"]
+    expected = 0.9 * scores(*brief, "method.coupled_share=0") + 0.1 * scores("method=sda_st")
+    np.testing.assert_allclose(scores(*brief), expected, atol=1e-4)

@@ -13,6 +13,7 @@ spoil_views: true
 ridge: 0.1
 contrast: 0.3
 seed: 0
+coupled_share: 0.1
 network: null  # features to describe the pictures with as well, as {_target_: ..., dir: ...}
 network_share: 0.6
 # For feature vectors, when probes are whole and when they are shrunk.

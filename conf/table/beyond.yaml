@@ -50,10 +50,15 @@ recommended_ablation:
         - {label: no contrast, method.contrast: 0.0}
         - {label: no virtual views, method.virtual_views: 0}
         - {label: no learned enlarging, method.enlarge: false}
+        - {label: no coupled mappings, method.coupled_share: 0.0}
         - {label: no oval, method.oval: false}
         - {label: one filter bank, method.patch_sides: [3]}
         - &crooked {label: no straightening, method.straighten: false}
         - &unspoiled {label: no spoiled views, method.spoil_views: false}
+    - label: lfw_generic as the source
+      source: lfw_generic
+      columns: [*px8]
+      rows: [*whole, {label: no coupled mappings, method.coupled_share: 0.0}]
     - {label: eye-point error 2, preprocess.eye_error: 2.0, columns: [*px64], rows: [*whole, *crooked]}
     - {label: blur 1.5, preprocess.blur: 1.5, columns: [*px64], rows: [*whole, *unspoiled]}
 

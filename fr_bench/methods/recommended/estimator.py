@@ -1,6 +1,7 @@
 """The recommended method as an estimator: what is learned from which faces, and in what order."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, ClassVar
@@ -8,11 +9,12 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
-from fr_bench.errors import SettingError
+from fr_bench.errors import NotApplicableError, SettingError
 from fr_bench.features.base import Features
 from fr_bench.features.network import Network
 from fr_bench.methods.base import EmbeddingMethod, Faces, require_pictures
 from fr_bench.methods.recommended.camera import Camera
+from fr_bench.methods.recommended.coupling import CoupledBranch
 from fr_bench.methods.recommended.enlarge import Enlarger, learn_enlarger
 from fr_bench.methods.recommended.filters import learn_filters
 from fr_bench.methods.recommended.metric import gallery_mean, learn_local_axes, learn_whitening
@@ -32,6 +34,7 @@ SMALLEST_CELL, MOST_CELLS = 3, 12
 MOST_PIXELS_TO_ENLARGE = 32 * 32
 # The most faces of one domain that a step learns from. The within-person scatter takes the whole source.
 FILTER_FACES, TRAINING_FACES = 200, 1000
+COUPLED_FACES = 1500
 BLOCK_FACES, BLOCK_VIEWS = 512, 2048
 
 # Any smaller, and a Cholesky factorisation in float32 may fail.
@@ -61,6 +64,7 @@ class Recommended(EmbeddingMethod):
     contrast: Annotated[float, Range(0, 10)] = 0.3
     vector_ridge: Ridge = 3.0
     low_vector_ridge: Ridge = 0.6
+    coupled_share: Fraction = 0.1
     network: Features | None = None
     network_share: Fraction = 0.6
     seed: Seed = 0
@@ -86,10 +90,7 @@ class Recommended(EmbeddingMethod):
     def learn(self, source: Faces, gallery: Faces) -> None:
         generator, pictures = np.random.default_rng(self.seed), gallery.samples.ndim == 3
         gallery, some_source = _spread(gallery, TRAINING_FACES), _spread(source, TRAINING_FACES)
-        self.branch_ = None
-        if self.network:
-            require_pictures(gallery, self)
-            self.branch_ = NetworkBranch(self.network, replace(self, network=None), source, gallery)
+        self.branches_ = self._branches(source, gallery)
         self.describer_: PictureDescriber | VectorDescriber = (
             self._picture_describer(some_source, gallery, generator)
             if pictures
@@ -114,9 +115,7 @@ class Recommended(EmbeddingMethod):
 
         def embed(block: slice) -> Array:
             faces = samples[block], None if low is None else low[block]
-            return self._embed(
-                self.describer_.enrolled(*faces), self.branch_.enrolled(*faces) if self.branch_ else None
-            )
+            return self._embed(self.describer_.enrolled(*faces), [each.enrolled(*faces) for _, each in self.branches_])
 
         return _in_blocks(embed, len(samples))
 
@@ -125,19 +124,34 @@ class Recommended(EmbeddingMethod):
 
         def embed(block: slice) -> Array:
             faces = samples[block]
-            return self._embed(self.describer_.probes(faces), self.branch_.probes(faces) if self.branch_ else None)
+            return self._embed(self.describer_.probes(faces), [each.probes(faces) for _, each in self.branches_])
 
         return _in_blocks(embed, len(samples))
 
     def remember(self, gallery: Faces) -> None:
         self.templates_ = self.transform(gallery.samples, gallery.low)
 
-    def _embed(self, features: Array, by_network: Array | None) -> Array:
-        """Unit rows. With a network, their products are weighted means of the two cosines."""
-        own = unit((self.axes_(features) - self.mean_) @ self.whitening_)
-        if by_network is None:
-            return own
-        return unit(np.hstack([(1 - self.network_share) ** 0.5 * own, self.network_share**0.5 * by_network]))
+    def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, CoupledBranch | NetworkBranch]]:
+        """Other views of the pictures, each with its share of the score."""
+        branches: list[tuple[float, CoupledBranch | NetworkBranch]] = []
+        if self.coupled_share and gallery.samples.ndim == 3 and self.probe_shape_ != self.gallery_shape_:
+            # They need more faces than the filters do, and with too few the filters go on alone.
+            with suppress(NotApplicableError):
+                whole_people = np.argsort(source.labels, kind="stable")[:COUPLED_FACES]
+                branches.append((self.coupled_share, CoupledBranch(source[whole_people], gallery)))
+        if self.network:
+            require_pictures(gallery, self)
+            branches.append(
+                (self.network_share, NetworkBranch(self.network, replace(self, network=None), source, gallery))
+            )
+        return branches
+
+    def _embed(self, features: Array, by_branches: list[Array]) -> Array:
+        """Unit rows, whose products are weighted means of the branches' cosines and the filters'."""
+        joined = unit((self.axes_(features) - self.mean_) @ self.whitening_)
+        for (share, _), other in zip(self.branches_, by_branches, strict=True):
+            joined = unit(np.hstack([(1 - share) ** 0.5 * joined, share**0.5 * other]))
+        return joined
 
     def _within_scatter(self, faces: Faces, virtual: int, generator: np.random.Generator) -> Array:
         """Over each person's pictures and their views. The few people whom a block's end cuts count as two."""
