@@ -122,7 +122,7 @@ def test_local_axes_keep_the_strongest_components_of_all_groups():
 
 def test_neither_exposure_nor_mirroring_changes_a_probe_s_scores():
     source, gallery, probes = demo_problem(low=8)
-    fitted = Recommended(**SMALL).fit(source, gallery)
+    fitted = Recommended(**SMALL, coupled_share=0).fit(source, gallery)
     scores = fitted.decision_function(probes.low)
     np.testing.assert_allclose(fitted.decision_function(0.3 * probes.low[:, :, ::-1]), scores, atol=1e-3)
     np.testing.assert_allclose(fitted.decision_function(probes.low[7:8]), scores[7:8], atol=1e-5)
