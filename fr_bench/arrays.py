@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+# One of SciPy's sparse arrays, which come without types.
+Sparse = Any
 
 BLOCK_ELEMENTS = 2**23
 # An array of more numbers than this, a gigabyte in float64, is held in float32.

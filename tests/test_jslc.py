@@ -12,14 +12,15 @@ from scipy.optimize import approx_fprime
 from sklearn.metrics import pairwise_distances
 
 import fr_bench
-from fr_bench.methods import lmnn
+from fr_bench.arrays import row_blocks
+from fr_bench.methods import jslc, lmnn
 from fr_bench.methods.jslc import JSLC, signed_laplacian
 from fr_bench.methods.llc import LLC
 from fr_bench.methods.prdc import PRDC, RDMLCCPVL
 
 SOURCE = clusters(0, 8, 4, 14)
 X, LABELS = oracles.unit(SOURCE.samples - SOURCE.samples.mean(axis=0)), SOURCE.labels
-L = signed_laplacian(X, LABELS, 10)
+L = signed_laplacian(X, LABELS, 10).toarray()
 SMALL = JSLC(p=8, atoms=12)
 
 
@@ -50,6 +51,28 @@ def test_the_objective_and_the_code_step_match_their_literal_forms():
     np.testing.assert_allclose(basis @ SMALL.code_step(state).codes, expected, atol=1e-9)
 
 
+def test_iterating_on_a_large_graph_gives_what_diagonalising_it_would(monkeypatch):
+    expected = SMALL.fit(SOURCE, SOURCE).decision_function(SOURCE.samples)
+    monkeypatch.setattr(jslc, "DIAGONALISED", 0)
+    np.testing.assert_allclose(SMALL.fit(SOURCE, SOURCE).decision_function(SOURCE.samples), expected, atol=1e-7)
+
+
+@pytest.mark.parametrize("name", ["jslc", "lmnn", "clpm_da_1", "cmfa_da_1"])
+def test_working_through_the_pairs_in_blocks_changes_nothing(name, monkeypatch):
+    source, gallery = clusters(0, 7, 5, 16, low=8), clusters(1, 13, 1, 16, low=8)
+    method = fr_bench.experiments(method=name)[0].method
+    probes = source.low if method.coupled else source.samples
+    expected = method.fit(source, gallery).decision_function(probes)
+    monkeypatch.setattr(row_blocks, "__defaults__", (150,))
+    np.testing.assert_allclose(method.fit(source, gallery).decision_function(probes), expected, atol=1e-6)
+
+
+def test_lmnn_targets_are_the_nearest_of_the_same_person():
+    labels, distances = np.array([0, 1, 0, 0, 1, 0, 2]), pairwise_distances(X[:7])
+    nearest = [[j for j in np.argsort(distances[i]) if labels[j] == labels[i] and j != i] for i in range(7)]
+    assert lmnn.target_neighbours(X[:7], labels, 2).tolist() == [[*own, -1, -1][:2] for own in nearest]
+
+
 def test_the_graph_identity_and_that_the_published_objective_has_no_floor():
     codes, weights = np.random.default_rng(0).normal(size=(32, 3)), np.diag(L.diagonal()) - L
     assert np.trace(codes.T @ L @ codes) == pytest.approx(np.sum(weights * pairwise_distances(codes) ** 2) / 2)
@@ -66,9 +89,9 @@ def test_lmnn_loss_matches_the_loop_and_its_gradient_finite_differences():
     expected = sum(
         d[i, j] + np.maximum(0, 1 + d[i, j] - d[i, ~same[i]]).sum() for i in range(11) for j in targets[i] if j >= 0
     )
-    value, gradient = lmnn.loss(matrix, x, same, targets)
+    value, gradient = lmnn.loss(matrix, x, labels, targets)
     assert value == pytest.approx(expected / 2)
-    numeric = approx_fprime(matrix.ravel(), lambda flat: lmnn.loss(flat.reshape(4, 4), x, same, targets)[0])
+    numeric = approx_fprime(matrix.ravel(), lambda flat: lmnn.loss(flat.reshape(4, 4), x, labels, targets)[0])
     np.testing.assert_allclose(gradient.ravel(), numeric, atol=1e-4)
 
 

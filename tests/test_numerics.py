@@ -5,9 +5,10 @@ from helpers import assert_same_span, clusters
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA
+from sklearn.linear_model import Ridge
 
 from fr_bench.errors import ConvergenceWarning, NotApplicableError
-from fr_bench.numerics.eigen import discriminants, ridged, top_eigenvectors
+from fr_bench.numerics.eigen import discriminants, ridge_coder, ridged, top_eigenvectors
 from fr_bench.numerics.neighbours import local_terms, nearest_mask
 from fr_bench.numerics.pca import fit_pca
 from fr_bench.numerics.scatter import between_factor, gram, scatter, variations
@@ -88,3 +89,17 @@ def test_sparse_coder_says_when_it_runs_out_of_iterations():
 
 def test_a_zero_signal_has_a_zero_code():
     assert not SparseCoder(np.eye(4), 0.1)(np.zeros((1, 4))).any()
+
+
+@pytest.mark.parametrize("shape", [(5, 9), (9, 5)])
+def test_the_ridge_coder_matches_scikit_learn(shape):
+    atoms, signals = (np.random.default_rng(0).normal(size=(rows, shape[1])) for rows in (shape[0], 3))
+    expected = Ridge(0.3, fit_intercept=False).fit(atoms.T, signals.T).coef_
+    np.testing.assert_allclose(signals @ ridge_coder(atoms, 0.3), expected, atol=1e-10)
+
+
+@given(st.integers(6, 120), st.integers(1, 4))
+def test_a_few_eigenvectors_are_found_where_eigenvalues_tie(size, count):
+    centring = np.eye(size) - 1 / size
+    vectors = top_eigenvectors(centring, count)
+    np.testing.assert_allclose(vectors.T @ centring @ vectors, np.eye(count), atol=1e-10)

@@ -4,6 +4,7 @@ fidelity: scikit-learn's
 components: 500
 metric: cosine
 seed: ${seed}
+bytes_per_pair: 0
 estimator:
   _target_: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
   solver: eigen

@@ -3,6 +3,7 @@ fidelity: scikit-learn's
 components: 500
 metric: euclidean
 seed: ${seed}
+bytes_per_pair: 33
 estimator:
   _target_: sklearn.neighbors.NeighborhoodComponentsAnalysis
   init: identity

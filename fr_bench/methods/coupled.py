@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.linalg import block_diag
+import scipy
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError, SettingError
@@ -84,7 +84,7 @@ class CoupledMappings(TwoResolutions):
             raise SettingError(f"{prefix}steps=2 starts by adapting: set {prefix}adaptation to global or local.")
 
     def extra_bytes(self, source: int, gallery: int) -> float:
-        return (1 if self.criterion == "sda" else 40) * source**2
+        return 2 * source**2 if self.adaptation == "local" else 0
 
     def learn(self, source: Faces, gallery: Faces) -> None:
         domains = {"gallery": [gallery], "source": [source], "both": [source, gallery]}[self.domains]
@@ -106,8 +106,8 @@ class CoupledMappings(TwoResolutions):
             theta = self.alpha * theta + (1 - self.alpha) * between
             omega = self.beta * omega + (1 - self.beta) * within
         if adaptation:
-            omega += self.gamma * block_diag(*(k for k, _ in adaptation))
-            theta += self.tau * block_diag(*(r for _, r in adaptation))
+            omega += self.gamma * scipy.linalg.block_diag(*(k for k, _ in adaptation))
+            theta += self.tau * scipy.linalg.block_diag(*(r for _, r in adaptation))
 
         # Omega is zero only when both resolutions agree exactly, and then any ridge gives the same cosines.
         omega = ridged(omega, self.eps) if np.trace(omega) > 0 else np.eye(len(omega))

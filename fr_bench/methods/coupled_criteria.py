@@ -4,13 +4,14 @@
 [high, 0] and [0, low].
 """
 
-import numpy as np
-from scipy.linalg import block_diag
+from collections.abc import Callable
 
-from fr_bench.arrays import Array
-from fr_bench.numerics.neighbours import smallest_mask
+import numpy as np
+import scipy
+
+from fr_bench.arrays import Array, Sparse
+from fr_bench.numerics.neighbours import distances_to_others, smallest_mask, undirected
 from fr_bench.numerics.scatter import class_means, gram
-from fr_bench.numerics.vectors import squared_distances
 
 Criterion = tuple[Array, Array]
 
@@ -29,26 +30,24 @@ def clpm(high: Array, low: Array, labels: Array, neighbours: int) -> Criterion:
 
     With one picture a person every neighbour is someone else, so each face is linked to itself alone.
     """
-    distances = squared_distances(high, high)
-    links = np.eye(len(high), dtype=bool)
-    if labels.max() + 1 < len(labels):
-        links |= smallest_mask(np.where(links, np.inf, distances), neighbours)
-    return _moments(high, low), coupling_cost(high, low, _heat_weights(distances, links))
+    count = neighbours if labels.max() + 1 < len(labels) else 0
+    (weights,) = _heat_graphs(high, lambda _, distances: [smallest_mask(distances, count) | np.isinf(distances)])
+    return _moments(high, low), coupling_cost(high, low, weights)
 
 
 def cmfa(high: Array, low: Array, labels: Array, own: int, others: int) -> Criterion:
     """The cost of parting near faces of other people, against that of one person (Siena et al., 2012)."""
-    distances = squared_distances(high, high)
-    itself, same = np.eye(len(high), dtype=bool), labels[:, None] == labels
-    within = itself | smallest_mask(np.where(same & ~itself, distances, np.inf), own)
-    between = smallest_mask(np.where(same, np.inf, distances), others)
-    return (
-        coupling_cost(high, low, _heat_weights(distances, between)),
-        coupling_cost(high, low, _heat_weights(distances, within)),
-    )
+
+    def links(block: slice, distances: Array) -> list[Array]:
+        same = labels[block, None] == labels
+        within = smallest_mask(np.where(same, distances, np.inf), own) | np.isinf(distances)
+        return [smallest_mask(np.where(same, np.inf, distances), others), within]
+
+    between, within = _heat_graphs(high, links)
+    return coupling_cost(high, low, between), coupling_cost(high, low, within)
 
 
-def coupling_cost(high: Array, low: Array, weights: Array) -> Array:
+def coupling_cost(high: Array, low: Array, weights: Sparse) -> Array:
     """Q such that `tr(P'QP)` is the sum of `weights[i, j] |high[i] P_H - low[j] P_L|^2`."""
     cross = -high.T @ (weights @ low)
     high_part = gram(high * np.sqrt(weights.sum(axis=1))[:, None])
@@ -57,14 +56,24 @@ def coupling_cost(high: Array, low: Array, weights: Array) -> Array:
 
 
 def _moments(high: Array, low: Array) -> Array:
-    return block_diag(gram(high), gram(low))
+    return scipy.linalg.block_diag(gram(high), gram(low))
 
 
-def _heat_weights(distances: Array, links: Array) -> Array:
-    """Symmetric heat-kernel weights on the links, scaled to sum to n so that the criteria are comparable."""
-    n = len(distances)
-    width = HEAT_WIDTH * np.sqrt(distances).sum() / max(n * (n - 1), 1)
-    links = links | links.T
-    weights = np.zeros_like(distances)
-    weights[links] = np.exp(-distances[links] / (width**2 or 1))
-    return weights * (n / (weights.sum() or 1))
+def _heat_graphs(rows: Array, links: Callable[[slice, Array], list[Array]]) -> list[Sparse]:
+    """Symmetric heat-kernel weights on each kind of link, scaled to sum to n so that the criteria are comparable.
+
+    `links` marks them in a block of `distances_to_others`.
+    """
+    n, total, blocks = len(rows), 0.0, []
+    for block, distances in distances_to_others(rows):
+        marks = links(block, distances)
+        np.fill_diagonal(distances[:, block], 0)
+        total += np.sqrt(distances).sum()
+        # A sparse array would forget a link of length zero.
+        lengths = np.maximum(distances, np.finfo(distances.dtype).tiny)
+        blocks.append([scipy.sparse.csr_array(lengths * marked) for marked in marks])
+    width = HEAT_WIDTH * total / max(n * (n - 1), 1)
+    graphs = [undirected(list(parts)) for parts in zip(*blocks, strict=True)]
+    for graph in graphs:
+        graph.data = np.exp(-graph.data / (width**2 or 1))
+    return [graph * (n / (graph.sum() or 1)) for graph in graphs]

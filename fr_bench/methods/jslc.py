@@ -4,28 +4,31 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+import scipy
 
-from fr_bench.arrays import Array
+from fr_bench.arrays import Array, Sparse
 from fr_bench.errors import NotApplicableError
 from fr_bench.methods.base import EmbeddingMethod, Metric
 from fr_bench.methods.reduced import OnReduced
-from fr_bench.numerics.eigen import eigh, principal_axes, smallest_eigenvectors, solve_ridge
-from fr_bench.numerics.neighbours import smallest_mask
+from fr_bench.numerics.eigen import eigh, principal_axes, ridge_coder, smallest_eigenvectors, solve_ridge
+from fr_bench.numerics.neighbours import distances_to_others, smallest_mask, undirected
 from fr_bench.numerics.scatter import gram
-from fr_bench.numerics.vectors import squared_distances, squared_norms, unit
+from fr_bench.numerics.vectors import unit
 from fr_bench.progress import progress
 from fr_bench.reuse import reusable
 from fr_bench.settings import Count, NonNegative, Positive, Seed
 
 SETTLED = 1e-4
+# Up to this many pictures, diagonalising L costs less than iterating on it.
+DIAGONALISED = 3000
 
 
 @dataclass(frozen=True)
 class State:
-    """Rows of `x`, `codes` and `low_rank` are in the eigenbasis of L, where the graph term is diagonal."""
+    """Rows of `x`, `codes` and `low_rank` are in the basis that `graph` is written in."""
 
     x: Array  # (n, d)
-    spectrum: Array  # of L
+    graph: Sparse  # L, (n, n)
     w: Array  # (d, p)
     atoms: Array  # (K, p)
     codes: Array  # (n, K)
@@ -58,7 +61,7 @@ class JSLC(OnReduced, EmbeddingMethod):
     seed: Seed = 0
 
     def extra_bytes(self, source: int, gallery: int) -> float:
-        return 32 * source**2
+        return 32 * source**2 if self._diagonalises(source) else 0
 
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         state = self.start(rows, labels)
@@ -76,27 +79,23 @@ class JSLC(OnReduced, EmbeddingMethod):
                 raise NotApplicableError("JSLC diverged, as it must with laplacian=raw. Use shift, or fewer rounds.")
             if abs(previous - cost) <= SETTLED * abs(cost):
                 break
-        self.coder_ = state.w @ self._ridge_coder(state.atoms)
+        self.coder_ = state.w @ ridge_coder(state.atoms, self.l1)
 
     def transform(self, samples: Array) -> Array:
         return self.reduce(samples) @ self.coder_
 
     def start(self, rows: Array, labels: Array) -> State:
-        spectrum, x = _in_graph_basis(rows, labels, self.k)
-        if self.laplacian == "shift":
-            spectrum = (spectrum - spectrum[0]) / (np.ptp(spectrum) or 1)
-        elif self.laplacian == "clip":
-            spectrum = np.maximum(spectrum, 0) / max(spectrum[-1], 1e-9)
+        graph, x = self._repaired_graph(rows, labels)
         _, w = principal_axes(rows, self.p)
         atoms = unit(np.random.default_rng(self.seed).normal(size=(min(self.atoms, len(rows)), len(rows))) @ rows @ w)
-        codes = x @ (w @ self._ridge_coder(atoms))
-        return State(x, spectrum, w, atoms, codes, codes)
+        codes = x @ (w @ ridge_coder(atoms, self.l1))
+        return State(x, graph, w, atoms, codes, codes)
 
     def objective(self, state: State) -> float:
         projected = state.x @ state.w
         return float(
             np.sum((projected - state.codes @ state.atoms) ** 2)
-            + (self.l1 + self.l3 * state.spectrum) @ squared_norms(state.codes)
+            + np.vdot(state.codes, self.l1 * state.codes + self.l3 * (state.graph @ state.codes))
             + self.l2 * (np.sum(state.x**2) - np.sum(projected**2))
             + self.l4 * np.sum((state.codes - state.low_rank) ** 2)
         )
@@ -122,24 +121,52 @@ class JSLC(OnReduced, EmbeddingMethod):
         values, vectors = eigh(state.atoms @ state.atoms.T)
         right = (state.x @ (state.w @ state.atoms.T) + self.l4 * state.low_rank) @ vectors
         return replace(
-            state, codes=right / (values + self.l1 + self.l4 + self.l3 * state.spectrum[:, None]) @ vectors.T
+            state, codes=_solve_sylvester(self.l3 * state.graph, values + self.l1 + self.l4, right) @ vectors.T
         )
 
     def low_rank_step(self, state: State, rank: int) -> State:
         _, axes = principal_axes(state.codes, rank)
         return replace(state, low_rank=state.codes @ axes @ axes.T)
 
-    def _ridge_coder(self, atoms: Array) -> Array:
-        return solve_ridge(atoms @ atoms.T, self.l1, atoms).T
+    def _diagonalises(self, pictures: int) -> bool:
+        return pictures <= DIAGONALISED or self.laplacian != "shift"
+
+    def _repaired_graph(self, rows: Array, labels: Array) -> tuple[Sparse, Array]:
+        """L, and the rows in its basis."""
+        if self._diagonalises(len(rows)):
+            spectrum, rows = _in_graph_basis(rows, labels, self.k)
+            graph = scipy.sparse.diags_array(spectrum)
+        else:
+            graph = signed_laplacian(rows, labels, self.k)
+            start = np.random.default_rng(0).normal(size=len(rows))
+            spectrum = scipy.sparse.linalg.eigsh(graph, 2, which="BE", v0=start, return_eigenvectors=False)
+        if self.laplacian == "shift":
+            graph = (graph - spectrum.min() * scipy.sparse.eye_array(len(rows))) / (np.ptp(spectrum) or 1)
+        elif self.laplacian == "clip":
+            graph = graph.maximum(0) / max(spectrum.max(), 1e-9)
+        return graph.tocsr(), rows
 
 
-def signed_laplacian(rows: Array, labels: Array, k: int) -> Array:
-    near = smallest_mask(squared_distances(rows, rows) + np.diag(np.full(len(rows), np.inf)), k)
-    weights = (near | near.T) * np.where(labels[:, None] == labels, 1.0, -1.0)
-    return np.diag(weights.sum(axis=1)) - weights
+def signed_laplacian(rows: Array, labels: Array, k: int) -> Sparse:
+    near = [scipy.sparse.csr_array(smallest_mask(distances, k)) for _, distances in distances_to_others(rows)]
+    weights = undirected(near).tocoo()
+    weights.data = np.where(labels[weights.row] == labels[weights.col], 1.0, -1.0)
+    return (scipy.sparse.diags_array(weights.sum(axis=1)) - weights).tocsr()
 
 
 @reusable
 def _in_graph_basis(rows: Array, labels: Array, k: int) -> tuple[Array, Array]:
-    spectrum, vectors = eigh(signed_laplacian(rows, labels, k))
+    spectrum, vectors = eigh(signed_laplacian(rows, labels, k).toarray())
     return spectrum, vectors.T @ rows
+
+
+def _solve_sylvester(graph: Sparse, shifts: Array, right: Array) -> Array:
+    """A in `graph @ A + A * shifts = right`, by conjugate gradients. For a diagonal graph, their start is exact."""
+
+    def apply(flat: Array) -> Array:
+        codes = flat.reshape(right.shape)
+        return (graph @ codes + codes * shifts).ravel()
+
+    system = scipy.sparse.linalg.LinearOperator((right.size, right.size), apply, dtype=right.dtype)
+    start = right / (graph.diagonal()[:, None] + shifts)
+    return scipy.sparse.linalg.cg(system, right.ravel(), start.ravel(), rtol=1e-10)[0].reshape(right.shape)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fr_bench.arrays import Array
+from fr_bench.arrays import Array, row_blocks
 from fr_bench.methods.base import EmbeddingMethod
 from fr_bench.methods.reduced import OnReduced, require_pairs
 from fr_bench.numerics.descent import minimise
+from fr_bench.numerics.neighbours import distances_to_others
+from fr_bench.numerics.scatter import class_members
 from fr_bench.numerics.vectors import squared_distances
 from fr_bench.settings import Count
 
@@ -24,33 +26,41 @@ class LMNN(OnReduced, EmbeddingMethod):
     k: Count = 3
     iterations: Count = 50
 
-    def extra_bytes(self, source: int, gallery: int) -> float:
-        return 40 * source**2
-
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         require_pairs(labels, self)
-        same = labels[:, None] == labels
-        distances = np.where(same & ~np.eye(len(rows), dtype=bool), squared_distances(rows, rows), np.inf)
-        targets = np.argsort(distances, axis=1, kind="stable")[:, : self.k]
-        targets[np.isinf(np.take_along_axis(distances, targets, axis=1))] = -1
-        self.map_ = minimise(lambda matrix: loss(matrix, rows, same, targets), np.eye(rows.shape[1]), self.iterations)
+        targets = target_neighbours(rows, labels, self.k)
+        self.map_ = minimise(lambda matrix: loss(matrix, rows, labels, targets), np.eye(rows.shape[1]), self.iterations)
 
     def transform(self, samples: Array) -> Array:
         return self.reduce(samples) @ self.map_
 
 
-def loss(matrix: Array, rows: Array, same: Array, targets: Array) -> tuple[float, Array]:
-    """The objective and its gradient. `targets` (n, k) holds each row's target neighbours, or -1."""
-    mapped, each = rows @ matrix, np.arange(len(rows))
-    distances = squared_distances(mapped, mapped)
-    to_others = np.where(same, np.inf, distances)
-    weights, active = np.zeros_like(distances), 0
-    for target in targets.T:
-        inside = to_others < np.where(target >= 0, 1 + distances[each, target], -np.inf)[:, None]
-        counts = np.count_nonzero(inside, axis=1)
-        weights -= inside
-        weights[each, target] += (target >= 0) + counts
-        active += counts.sum()
-    value = (np.vdot(weights, distances) + active) / 2
-    weights = weights + weights.T
-    return float(value), rows.T @ (weights.sum(axis=1)[:, None] * mapped - weights @ mapped)
+def target_neighbours(rows: Array, labels: Array, k: int) -> Array:
+    """Each row's `k` nearest of the same person, padded with -1."""
+    targets = np.full((len(rows), min(k, np.bincount(labels).max() - 1)), -1)
+    for own in class_members(labels):
+        count = min(k, len(own) - 1)
+        for block, distances in distances_to_others(rows[own]):
+            targets[own[block], :count] = own[np.argsort(distances, axis=1, kind="stable")[:, :count]]
+    return targets
+
+
+def loss(matrix: Array, rows: Array, labels: Array, targets: Array) -> tuple[float, Array]:
+    """The objective and its gradient."""
+    mapped, value, degrees, pulls = rows @ matrix, 0.0, np.zeros(len(rows)), np.empty_like(rows)
+    for block in row_blocks(len(rows), len(rows)):
+        distances = squared_distances(mapped[block], mapped)
+        to_others = np.where(labels[block, None] == labels, np.inf, distances)
+        weights, each = np.zeros_like(distances), np.arange(len(distances))
+        for target in targets[block].T:
+            inside = to_others < np.where(target >= 0, 1 + distances[each, target], -np.inf)[:, None]
+            counts = np.count_nonzero(inside, axis=1)
+            weights -= inside
+            weights[each, target] += (target >= 0) + counts
+            value += counts.sum()
+        value += np.vdot(weights, distances)
+        degrees += weights.sum(axis=0)
+        degrees[block] += weights.sum(axis=1)
+        pulls[block] = weights @ rows
+    half = rows.T @ (degrees[:, None] / 2 * rows - pulls)
+    return float(value) / 2, (half + half.T) @ matrix

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import linalg
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.methods.base import Faces, Method, require_pictures, require_variation
@@ -96,7 +96,7 @@ class LRGRBSS(Method):
         """X' (n, atoms, 9) for each `0.5 |Y - X G|^2 + a |X|_* + b sum_j |X_j|`, by over-relaxed ADMM."""
         system = atoms @ atoms.mT
         system.reshape(len(system), -1)[:, :: atoms.shape[1] + 1] += 2 * self.rho
-        inverse = linalg.inv(system, assume_a="pos", overwrite_a=True, check_finite=False)
+        inverse = scipy.linalg.inv(system, assume_a="pos", overwrite_a=True, check_finite=False)
         fit = atoms @ signals.mT
         # Each state is one constraint's copy of X plus its scaled dual variable.
         rank_state, block_state, low_rank, sparse = (np.zeros_like(fit) for _ in range(4))

@@ -7,7 +7,7 @@ import numpy as np
 from fr_bench.arrays import Array
 from fr_bench.methods.base import Faces
 from fr_bench.methods.coupled import TwoResolutions
-from fr_bench.numerics.eigen import solve_ridge
+from fr_bench.numerics.eigen import ridge_coder, solve_ridge
 from fr_bench.numerics.pca import Projection
 from fr_bench.numerics.vectors import flatten, unit
 from fr_bench.settings import Count, Positive, Seed
@@ -30,7 +30,7 @@ class MRDL(TwoResolutions):
         sides = [unit(flatten(samples)) for samples in (source.samples, source.low_samples)]
         _, dictionary = self.factorise(np.hstack(sides))
         parts = np.split(dictionary, [sides[0].shape[1]], axis=1)
-        coders = [solve_ridge(part @ part.T, self.beta, part).T for part in parts]
+        coders = [ridge_coder(part, self.beta) for part in parts]
         self.keep(*(Projection(side.mean(axis=0), coder) for side, coder in zip(sides, coders, strict=True)))
 
     def factorise(self, rows: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.methods.base import Faces, Method
-from fr_bench.numerics.eigen import solve_ridge
+from fr_bench.numerics.eigen import ridge_coder
 from fr_bench.numerics.residuals import atom_residuals, class_residuals
 from fr_bench.numerics.scatter import class_members
 from fr_bench.numerics.vectors import flatten, squared_norms, unit
@@ -32,11 +32,8 @@ class RidgeRepresentation(Method):
         """Everything depends on the enrolled gallery alone."""
 
     def remember(self, gallery: Faces) -> None:
-        self.atoms_ = atoms = unit(flatten(gallery.samples))
-        if len(atoms) <= atoms.shape[1]:
-            self.coder_ = solve_ridge(atoms @ atoms.T, self.mu, atoms).T
-        else:
-            self.coder_ = solve_ridge(atoms.T @ atoms, self.mu, atoms.T)
+        self.atoms_ = unit(flatten(gallery.samples))
+        self.coder_ = ridge_coder(self.atoms_, self.mu)
 
 
 @dataclass(kw_only=True)

@@ -9,17 +9,24 @@ from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
 from fr_bench.methods.base import EmbeddingMethod, Metric
 from fr_bench.methods.reduced import OnReduced
-from fr_bench.settings import Count, Seed
+from fr_bench.settings import Count, Natural, Seed
 
 
 @dataclass(kw_only=True)
 class Transformer(OnReduced, EmbeddingMethod):
-    """`estimator` is fitted on the source and its labels. Any `random_state` that it leaves open becomes `seed`."""
+    """`estimator` is fitted on the source and its labels. Any `random_state` that it leaves open becomes `seed`.
+
+    `bytes_per_pair` is the memory that it needs for each pair of source pictures, for the estimate of a job's size.
+    """
 
     estimator: Any
     components: Count | None = None
     metric: Metric = "cosine"
     seed: Seed = 0
+    bytes_per_pair: Natural = 0
+
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        return self.bytes_per_pair * source**2
 
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         from sklearn.base import clone

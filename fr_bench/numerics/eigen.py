@@ -1,7 +1,9 @@
 """Symmetric eigenproblems and solves. Eigenvectors are columns, and their largest entry is positive."""
 
+from contextlib import suppress
+
 import numpy as np
-from scipy import linalg
+import scipy  # its parts load when first used, which keeps refusing a typo quick
 
 from fr_bench.arrays import Array
 
@@ -18,57 +20,99 @@ def ridged(matrix: Array, strength: float, scale_of: Array | None = None) -> Arr
 
 def eigh(matrix: Array, metric: Array | None = None) -> tuple[Array, Array]:
     """All solutions of `matrix w = e metric w`, smallest first, with `W' metric W = I`."""
-    return linalg.eigh(matrix, metric, driver="evd" if metric is None else "gvd", check_finite=False)
+    return scipy.linalg.eigh(matrix, metric, driver="evd" if metric is None else "gvd", check_finite=False)
 
 
 def smallest_eigenvectors(matrix: Array, count: int, metric: Array | None = None) -> Array:
-    return fix_signs(eigh(matrix, metric)[1][:, :count])
+    return fix_signs(_smallest(matrix, count, metric)[1])
 
 
 def top_eigenvectors(matrix: Array, count: int, metric: Array | None = None) -> Array:
     """Up to `count` leading eigenvectors of a positive semidefinite matrix, and never more than its rank."""
-    values, vectors = eigh(matrix, metric)
-    return fix_signs(vectors[:, ::-1][:, : min(count, _rank(values))])
+    values, vectors = _smallest(-matrix, count, metric)
+    return fix_signs(vectors[:, : _rank(-values)])
 
 
 def discriminants(between: Array, within: Array, count: int) -> Array:
     """`top_eigenvectors(gram(between), count, within)`, at the cost of one Cholesky factorisation."""
     if not within.any():
         return within[:, :0]
-    lower = linalg.cholesky(within, lower=True, check_finite=False)
-    whitened = linalg.solve_triangular(lower, between.T, lower=True, check_finite=False)
+    lower = scipy.linalg.cholesky(within, lower=True, check_finite=False)
+    whitened = scipy.linalg.solve_triangular(lower, between.T, lower=True, check_finite=False)
     _, axes = principal_axes(whitened.T, count=count)
-    return fix_signs(linalg.solve_triangular(lower, axes, lower=True, trans="T", check_finite=False))
+    return fix_signs(scipy.linalg.solve_triangular(lower, axes, lower=True, trans="T", check_finite=False))
 
 
-def principal_axes(rows: Array, count: int | None = None, energy: float = 1.0) -> tuple[Array, Array]:
-    """Squared singular values and right singular vectors, largest first, through the smaller Gram matrix.
+def principal_axes(rows: Array, count: int | None = None) -> tuple[Array, Array]:
+    """Squared singular values and right singular vectors, largest first: at most `count`, and at most the rank."""
+    values, vectors = _gram_spectrum(rows, count)
+    return values, fix_signs(rows.T @ (vectors / np.sqrt(values)) if _is_wide(rows) else vectors)
 
-    It keeps the fewest that reach `energy`, at most `count`, and never more than the rank.
-    """
-    wide = len(rows) < rows.shape[1]
-    values, vectors = eigh(rows @ rows.T if wide else rows.T @ rows)
-    values, vectors = values[::-1], vectors[:, ::-1]
-    reaching = int(np.searchsorted(np.cumsum(np.maximum(values, 0)), energy * values.sum())) + 1
-    kept = min(reaching, _rank(values), len(values) if count is None else count)
-    values, vectors = values[:kept], vectors[:, :kept]
-    return values, fix_signs(rows.T @ (vectors / np.sqrt(values)) if wide else vectors)
+
+def principal_components(rows: Array, count: int | None, energy: float) -> tuple[Array, Array]:
+    """The fewest principal axes that reach `energy`, and `rows @ axes`."""
+    values, vectors = _gram_spectrum(rows, count, energy)
+    if not _is_wide(rows):
+        axes = fix_signs(vectors)
+        return axes, rows @ axes
+    # The Gram matrix's eigenvectors are the projections already, but for their scale.
+    axes = rows.T @ (vectors / np.sqrt(values))
+    signs = _signs(axes)
+    return np.multiply(axes, signs, out=axes), vectors * (np.sqrt(values) * signs)
 
 
 def solve_ridge(gram: Array, strength: float, right: Array) -> Array:
     """`(gram + strength I)^-1 right`."""
-    factor = linalg.cho_factor(gram + strength * np.eye(len(gram)), check_finite=False)
-    return linalg.cho_solve(factor, right, check_finite=False)
+    factor = scipy.linalg.cho_factor(gram + strength * np.eye(len(gram)), check_finite=False)
+    return scipy.linalg.cho_solve(factor, right, check_finite=False)
+
+
+def ridge_coder(atoms: Array, strength: float) -> Array:
+    """The matrix that takes a row x to the c of least `|x - c @ atoms|^2 + strength |c|^2`."""
+    inverse = _smaller_gram(atoms)
+    inverse.flat[:: len(inverse) + 1] += strength
+    inverse = scipy.linalg.inv(inverse, assume_a="pos", overwrite_a=True, check_finite=False)
+    return atoms.T @ inverse if _is_wide(atoms) else inverse @ atoms.T
 
 
 def row_rank(rows: Array) -> int:
-    smaller = rows @ rows.T if len(rows) < rows.shape[1] else rows.T @ rows
-    return _rank(linalg.eigvalsh(smaller, check_finite=False))
+    return _rank(scipy.linalg.eigvalsh(_smaller_gram(rows), check_finite=False))
 
 
 def fix_signs(vectors: Array) -> Array:
-    return vectors * np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)
+    return vectors * _signs(vectors)
+
+
+def _signs(vectors: Array) -> Array:
+    return np.where(vectors.max(axis=0) >= -vectors.min(axis=0), 1.0, -1.0)
+
+
+def _is_wide(rows: Array) -> bool:
+    return len(rows) < rows.shape[1]
+
+
+def _smaller_gram(rows: Array) -> Array:
+    return rows @ rows.T if _is_wide(rows) else rows.T @ rows
+
+
+def _gram_spectrum(rows: Array, count: int | None, energy: float = 1.0) -> tuple[Array, Array]:
+    values, vectors = eigh(_smaller_gram(rows))
+    values, vectors = values[::-1], vectors[:, ::-1]
+    reaching = int(np.searchsorted(np.cumsum(np.maximum(values, 0)), energy * values.sum())) + 1
+    kept = min(reaching, _rank(values), len(values) if count is None else count)
+    return values[:kept], vectors[:, :kept]
+
+
+def _smallest(matrix: Array, count: int, metric: Array | None) -> tuple[Array, Array]:
+    if 0 < 6 * count <= len(matrix):
+        # Finding only a few takes half the time, but LAPACK can lose some where eigenvalues tie.
+        with suppress(np.linalg.LinAlgError):
+            values, vectors = scipy.linalg.eigh(matrix, metric, subset_by_index=(0, count - 1), check_finite=False)
+            if len(values) == count:
+                return values, vectors
+    values, vectors = eigh(matrix, metric)
+    return values[:count], vectors[:, :count]
 
 
 def _rank(eigenvalues: Array) -> int:
-    return int(np.count_nonzero(eigenvalues > RANK_TOLERANCE * max(eigenvalues.max(), 0)))
+    return int(np.count_nonzero(eigenvalues > RANK_TOLERANCE * eigenvalues.max(initial=0)))

@@ -1,8 +1,11 @@
 """Nearest neighbours, and the local adaptation terms that EDFL and AdaDCM build on them."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from fr_bench.arrays import Array, row_blocks
+import numpy as np
+import scipy
+
+from fr_bench.arrays import Array, Sparse, row_blocks
 from fr_bench.numerics.scatter import gram
 from fr_bench.numerics.vectors import squared_distances
 
@@ -20,6 +23,20 @@ def nearest_mask(anchors: Array, pool: Array, count: int) -> Array:
     """Marks each anchor's `count` nearest rows of `pool` (Euclidean; an anchor in the pool finds itself)."""
     blocks = row_blocks(len(anchors), len(pool))
     return np.concatenate([smallest_mask(squared_distances(anchors[b], pool), count) for b in blocks])
+
+
+def distances_to_others(rows: Array) -> Iterator[tuple[slice, Array]]:
+    """Blocks of the squared distances among `rows`. A row is infinitely far from itself."""
+    for block in row_blocks(len(rows), len(rows)):
+        distances = squared_distances(rows[block], rows)
+        np.fill_diagonal(distances[:, block], np.inf)
+        yield block, distances
+
+
+def undirected(blocks: list[Sparse]) -> Sparse:
+    """A graph from blocks of its rows, with each link going both ways."""
+    graph = scipy.sparse.vstack(blocks, format="csr")
+    return graph.maximum(graph.T)
 
 
 def local_terms(first: Array, second: Array, in_first: Array, in_second: Array) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
-from fr_bench.numerics.eigen import principal_axes
+from fr_bench.numerics.eigen import principal_components
 from fr_bench.numerics.vectors import flatten
 from fr_bench.reuse import reusable
 
@@ -43,5 +43,4 @@ def _pca(rows: Array, energy: float, count: int | None) -> tuple[Array, Array, A
     mean = rows.mean(axis=0)
     # Identical rows differ from their mean by rounding error, which must not pass for a component.
     deviations = rows - mean if (rows != rows[0]).any() else np.zeros_like(rows)
-    _, axes = principal_axes(deviations, count, energy)
-    return mean, axes, deviations @ axes
+    return mean, *principal_components(deviations, count, energy)

@@ -6,7 +6,7 @@ import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import ConvergenceWarning
-from fr_bench.numerics.eigen import principal_axes
+from fr_bench.numerics.eigen import ridge_coder
 from fr_bench.numerics.vectors import squared_norms
 from fr_bench.progress import progress
 
@@ -35,11 +35,10 @@ class SparseCoder:
         self.penalty, self.tolerance, self.max_iterations = penalty, tolerance, max_iterations
         self.non_negative = non_negative
         self.rho = RHO_PER_PENALTY * penalty
-        energies, axes = principal_axes(atoms.T)
-        # The least-squares step multiplies by rho (G + rho I)^-1 = I - factor factor', G being the Gram matrix.
-        factor = (axes * np.sqrt(energies / (energies + self.rho))).astype(np.float32)
-        self._factors = [factor, factor.T] if 2 * len(energies) < len(atoms) else [factor @ factor.T]
-        self._ridge_solution = ((atoms.T @ axes / (energies + self.rho)) @ axes.T).astype(np.float32)
+        self._ridge_solution = ridge_coder(atoms, self.rho).astype(np.float32)
+        # The least-squares step multiplies by rho (G + rho I)^-1 = I - atoms @ ridge_solution, G being the Gram matrix.
+        factors = [atoms.astype(np.float32), self._ridge_solution]
+        self._factors = factors if 2 * atoms.shape[1] < len(atoms) else [factors[0] @ factors[1]]
 
     def __call__(self, signals: Array) -> Array:
         """Codes, one row a signal."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from scipy import linalg
+import scipy
 
 from fr_bench.arrays import Array
 from fr_bench.numerics.eigen import ridged
@@ -47,4 +47,4 @@ def learn_enlarger(pairs: Iterable[tuple[Array, Array]], size: int) -> Enlarger:
             moments, products = moments + gram(inputs), products + inputs.T @ flatten(missing[..., ::way])
     if not moments.any():
         return Enlarger(size)
-    return Enlarger(size, linalg.solve(ridged(moments, RIDGE), products, assume_a="pos"))
+    return Enlarger(size, scipy.linalg.solve(ridged(moments, RIDGE), products, assume_a="pos"))

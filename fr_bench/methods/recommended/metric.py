@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from fr_bench.arrays import Array
 from fr_bench.numerics.eigen import ridged
@@ -49,12 +49,12 @@ def learn_whitening(within: Array, gallery: Array, ridge: float, contrast: float
     scale = np.trace(within) / len(within)
     noise = ridged(within / scale, ridge) if scale > 0 else np.eye(len(within), dtype=within.dtype)
     if contrast:
-        lengths = np.sqrt(squared_norms(linalg.solve_triangular(_cholesky(noise), gallery.T, lower=True).T))
+        lengths = np.sqrt(squared_norms(scipy.linalg.solve_triangular(_cholesky(noise), gallery.T, lower=True).T))
         directions = gallery[lengths > 0] / lengths[lengths > 0, None]
         noise += contrast * min(1, FULL_GALLERY / len(gallery)) * gram(directions)
     lower = _cholesky(noise)
-    return linalg.get_lapack_funcs("trtri", (lower,))(lower, lower=True)[0].T
+    return scipy.linalg.get_lapack_funcs("trtri", (lower,))(lower, lower=True)[0].T
 
 
 def _cholesky(matrix: Array) -> Array:
-    return linalg.cholesky(matrix, lower=True, check_finite=False)
+    return scipy.linalg.cholesky(matrix, lower=True, check_finite=False)

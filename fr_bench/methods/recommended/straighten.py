@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+import scipy
 
 from fr_bench.arrays import Array
 from fr_bench.methods.recommended.enlarge import resized
@@ -46,7 +46,7 @@ def learn_straightener(faces: Array, generator: np.random.Generator) -> Straight
         amounts = np.concatenate([amounts, amounts * MIRRORED])
         moments, slopes = gram(centred(rows)), centred(rows).T @ np.concatenate(amounts)
         if moments.any():
-            slopes = linalg.solve(ridged(moments, RIDGE), slopes, assume_a="pos")
+            slopes = scipy.linalg.solve(ridged(moments, RIDGE), slopes, assume_a="pos")
         regression = Projection(rows.mean(axis=0), slopes)
         own = centred(regression(described))
     return Straightener(bank, regression)
