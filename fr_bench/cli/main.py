@@ -1,5 +1,6 @@
 """The `fr-bench` command. Heavy libraries load only once they are needed, so help and typos are quick."""
 
+import gc
 import os
 import re
 import sys
@@ -23,6 +24,10 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    # NumPy and SciPy each bring an OpenBLAS, whose idle threads would spin on the cores that the other needs.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # Imports make many objects and no garbage, so collecting at Python's usual pace only slows the start.
+    gc.set_threshold(100_000)
     try:
         command = "run"
         if arguments and arguments[0].isalpha():

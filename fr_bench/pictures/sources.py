@@ -3,6 +3,7 @@
 import bz2
 import os
 import re
+import stat
 
 import numpy as np
 from PIL import Image
@@ -39,12 +40,14 @@ def is_picture(path: str) -> bool:
 def read_bytes(path: str) -> bytes:
     try:
         # A pipe or a device would block for ever.
-        if not os.path.isfile(path):
-            raise DataError("not a file" if os.path.exists(path) else "missing")
-        if os.path.getsize(path) > MAX_FILE_BYTES:
+        if not stat.S_ISREG((status := os.stat(path)).st_mode):
+            raise DataError("not a file")
+        if status.st_size > MAX_FILE_BYTES:
             raise DataError("larger than the limit of 1 GiB a file")
         with open(path, "rb", buffering=0) as file:
             return file.read()
+    except (FileNotFoundError, NotADirectoryError, ValueError) as error:  # the last for a NUL in the name
+        raise DataError("missing") from error
     except OSError as error:
         raise DataError(f"cannot be read ({error.strerror})") from error
 

@@ -70,10 +70,11 @@ def ours_fld(data):
 
 
 def sklearn_fld(data):
+    from plain_fld import fisher_directions
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-    model = LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.5)
-    return lambda: model.fit(data["reduced"], data["labels"]).scalings_[:, : data["labels"].max()]
+    model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.5)
+    return lambda: fisher_directions(model.fit(data["reduced"], data["labels"]))
 
 
 def _coupled_faces(data):

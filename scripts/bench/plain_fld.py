@@ -17,15 +17,21 @@ def read(path):
     return (pixels - pixels.mean()) / np.linalg.norm(pixels - pixels.mean())
 
 
+def fisher_directions(lda):
+    """The classifier's subspace, whitened. The eigen solver would shrink the between-class scatter too."""
+    span = (lda.coef_[1:] - lda.coef_[0]).T
+    return np.linalg.solve(np.linalg.cholesky(span.T @ lda.covariance_ @ span), span.T).T
+
+
 class Fisherfaces(TransformerMixin, BaseEstimator):
     def fit(self, faces, people):
         self.pca_ = PCA(0.9999, svd_solver="full")
         reduced = self.pca_.fit_transform(np.array(faces))[:, 3:]
-        self.lda_ = LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.5).fit(reduced, people)
+        self.map_ = fisher_directions(LinearDiscriminantAnalysis(solver="lsqr", shrinkage=0.5).fit(reduced, people))
         return self
 
     def transform(self, faces):
-        return self.lda_.transform(self.pca_.transform(np.array(faces))[:, 3:])
+        return self.pca_.transform(np.array(faces))[:, 3:] @ self.map_
 
 
 def listed(role):

@@ -1,6 +1,7 @@
 """fr-bench beside its peers, on the same real faces: `versus_peers.py PEERS_FOLDER [NAME ...]`."""
 
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -32,6 +33,8 @@ FEW_SIGNALS = 24
 # The loosest power of ten at which scikit-learn and celer bring the objective within 1e-4.
 PEER_TOLERANCE = 1e-4
 rows = []
+# What the fr-bench command sets for itself, here for every side.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
 
 
 def inputs() -> dict[str, np.ndarray]:
@@ -73,8 +76,8 @@ def record(
         {
             **{"work": work, "peer": peer, "ours_s": f"{ours.seconds:.3g}", "peer_s": f"{theirs.seconds:.3g}"},
             **{"ratio": f"{ratio:.1f}", "target": target, "met": ratio >= target},
-            **{"ours_mb": round(ours.peak_mb), "peer_mb": round(theirs.peak_mb)},
-            **{"disagreement": f"{gap:.2g}", "measured_as": of, "agree": gap <= allowed},
+            **{"ours_mb": round(ours.peak_mb) or "", "peer_mb": round(theirs.peak_mb)},
+            **{"disagreement": f"{gap:.2g}", "measured_as": of, "agree": bool(gap <= allowed)},
         }
     )
     print(rows[-1], flush=True)
@@ -150,7 +153,8 @@ def sweep() -> None:
     alone = [cold(f"method.k={k}") for k in values]
     theirs = max(each for each, _ in alone)._replace(seconds=sum(each.seconds for each, _ in alone))
     gap = abs(np.sort(together) - np.sort([rank1 for _, (rank1,) in alone])).max()
-    record("A sweep of EDFL's k", "15 cold runs", 5, ours, theirs, gap, 0, "points of rank-1")
+    # joblib's workers outlive the command, so their memory cannot be measured from it.
+    record("A sweep of EDFL's k", "15 cold runs", 5, ours._replace(peak_mb=0), theirs, gap, 0, "points of rank-1")
 
 
 def start_up() -> None:
