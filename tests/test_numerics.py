@@ -11,7 +11,7 @@ from fr_bench.errors import ConvergenceWarning, NotApplicableError
 from fr_bench.numerics.eigen import discriminants, ridge_coder, ridged, top_eigenvectors
 from fr_bench.numerics.neighbours import local_terms, nearest_mask
 from fr_bench.numerics.pca import fit_pca
-from fr_bench.numerics.scatter import between_factor, gram, scatter, variations
+from fr_bench.numerics.scatter import between_factor, gram, variations
 from fr_bench.numerics.sparse import SparseCoder
 
 seeds = st.integers(0, 10**6)
@@ -45,7 +45,7 @@ def test_class_scatters_match_loops_and_add_up(seed):
     faces = clusters(seed)[:-2]
     between, within = gram(between_factor(faces.samples, faces.labels)), gram(variations(faces.samples, faces.labels))
     np.testing.assert_allclose([between, within], oracles.class_scatters(faces.samples, faces.labels), atol=1e-9)
-    np.testing.assert_allclose(between + within, scatter(faces.samples), atol=1e-9)
+    np.testing.assert_allclose(between + within, oracles.scatter(faces.samples), atol=1e-9)
 
 
 @given(seeds, st.integers(2, 20))

@@ -43,7 +43,7 @@ class PRDC(OnReduced):
 
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         require_pairs(labels, self)
-        self.map_, self.losses_ = self.solve(self.triplets(rows.astype(np.float32), labels))
+        self.map_, _ = self.solve(self.triplets(rows.astype(np.float32), labels))
         if not self.map_.size:
             raise NotApplicableError(f"{type(self).__name__} finds no direction that tells the source's people apart.")
 

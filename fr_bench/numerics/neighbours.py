@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from fr_bench.arrays import Array, Sparse, row_blocks
-from fr_bench.numerics.scatter import gram
+from fr_bench.numerics.scatter import centred, gram
 from fr_bench.numerics.vectors import squared_distances
 
 
@@ -57,7 +57,7 @@ def global_terms(first: Array, second: Array) -> tuple[Array, Array]:
     """The mismatch and the spread of two whole domains."""
     gap = first.mean(axis=0) - second.mean(axis=0)
     both = np.concatenate([first, second])
-    return np.outer(gap, gap), gram(both - both.mean(axis=0))
+    return np.outer(gap, gap), gram(centred(both))
 
 
 def _marked_sums(mask: Array, rows: Array) -> Array:

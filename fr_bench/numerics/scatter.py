@@ -14,10 +14,6 @@ def gram(rows: Array) -> Array:
     return rows.T @ rows
 
 
-def scatter(rows: Array) -> Array:
-    return gram(centred(rows))
-
-
 def class_members(labels: Array) -> list[Array]:
     """The indices of each class, in their original order."""
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

@@ -1,9 +1,9 @@
 """How time and memory grow: `growth.py SIZE[,SIZE] [METHOD ...]`, with sizes demo, paper, large and gallery.
 
-Each is a cold run from the command line. It needs FR_BENCH_DATA, and adds its rows to growth.csv.
+Each is a cold run from the command line. `fit_s` and `score_s` are the estimator's own calls, which is what a Python
+program pays. It needs FR_BENCH_DATA, and adds its rows to growth.csv.
 """
 
-import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -15,18 +15,14 @@ from measure import RESULTS, measure, write_rows
 from fr_bench.cli.catalogue import Catalogue
 from fr_bench.datasets.manifest import manifest_text
 from fr_bench.datasets.muct import MUCT
+from fr_bench.threads import usable_cores
 
+# Source, gallery and probes: 200, 20, 180; 1,200, 158, 1,422; 12,000, 276, 3,479; 1,200, 100,000, 10,000.
 SIZES = {
-    "demo": [],  # 200 source, 20 gallery, 180 probes
-    "paper": ["source=lfw_generic", "target=lfw"],  # 1,200, 158, 1,422
-    "large": [
-        "source=lfw",
-        "source.min_pictures=1",
-        "source.pictures=40",
-        "source.probe_size=null",
-        "target=muct",
-    ],  # 12,000, 276, 3,479
-    "gallery": ["source=lfw_generic", "target=manifest"],  # 1,200, 100,000, 10,000
+    "demo": "",
+    "paper": "source=lfw_generic target=lfw",
+    "large": "source=lfw source.min_pictures=1 source.pictures=40 source.probe_size=null target=muct",
+    "gallery": "source=lfw_generic target=manifest",
 }
 
 
@@ -46,24 +42,32 @@ def huge_gallery(path: Path) -> None:
     path.write_text(manifest_text(cuts(pictures[::2], 100_000, "gallery") + cuts(pictures[1::2], 10_000, "probe")))
 
 
-path = RESULTS / "growth.csv"
-rows = {(row["size"], row["method"]): row for row in pd.read_csv(path).to_dict("records")} if path.exists() else {}
-for size in sys.argv[1].split(","):
+def timed_run(method: str, settings: list[str]) -> dict:
     with tempfile.TemporaryDirectory() as folder:
-        settings = [*SIZES[size], f"output_dir={folder}/outputs"]
+        command = [Path(sys.executable).with_name("fr-bench"), f"method={method}", *settings, f"output_dir={folder}"]
+        measured = measure(command, FR_BENCH_CACHE=f"{folder}/.cache")
+        metrics = next((pd.read_csv(path).iloc[0] for path in Path(folder).glob("*/metrics.csv")), {})
+    return {
+        **{"threads": usable_cores(), "command_s": f"{measured.seconds:.1f}"},
+        **{f"{step}_s": metrics.get(f"{step}_seconds", "") for step in ("fit", "score")},
+        "peak_mb": round(measured.peak_mb),
+        "error": measured.output.partition("error: ")[2].partition(". ")[0] or "failed" * bool(measured.status),
+    }
+
+
+def add_row(row: dict) -> None:
+    path = RESULTS / "growth.csv"
+    rows = pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records") if path.exists() else []
+    by_job = {(each["method"], list(SIZES).index(each["size"])): each for each in [*rows, row]}
+    write_rows("growth", [by_job[job] for job in sorted(by_job)])
+    print(*row.values(), flush=True)
+
+
+for size in sys.argv[1].split(","):
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = SIZES[size].split()
         if size == "gallery":
-            huge_gallery(Path(folder, "huge.csv"))
-            settings.append(f"target.root={folder}/huge.csv")
+            huge_gallery(Path(scratch, "huge.csv"))
+            settings.append(f"target.root={scratch}/huge.csv")
         for method in sys.argv[2:] or sorted(Catalogue().files("method").keys() - {"occlusion_cnn"}):
-            command = [Path(sys.executable).with_name("fr-bench"), f"method={method}", *settings]
-            measured = measure(command, FR_BENCH_CACHE=f"{folder}/cache")
-            shutil.rmtree(f"{folder}/cache", ignore_errors=True)
-            row = {
-                "size": size,
-                "method": method,
-                "seconds": round(measured.seconds, 1),
-                "peak_mb": round(measured.peak_mb),
-            }
-            rows[size, method] = row | {"finished": measured.status == 0}
-            print(rows[size, method], measured.output[-300:] if measured.status else "", flush=True)
-            write_rows("growth", list(rows.values()))
+            add_row({"method": method, "size": size, **timed_run(method, settings)})
