@@ -30,7 +30,7 @@ def scores(*arguments):
 def test_faces_and_pca_are_computed_once_and_give_the_same_bits(own_cache, monkeypatch):
     cold = scores("method=fld", "output_dir=cold")
     monkeypatch.setattr("fr_bench.pictures.load.pixels_of", None)
-    monkeypatch.setattr("fr_bench.numerics.pca.principal_axes", None)
+    monkeypatch.setattr("fr_bench.numerics.pca.principal_components", None)
     np.testing.assert_array_equal(scores("method=fld", "output_dir=warm"), cold)
 
 

@@ -49,7 +49,9 @@ def sees_probes(*settings):
     (first, first_choice), (second, second_choice) = (
         first_probe(root, "preprocess.size=32", *settings) for root in ("one", "other")
     )
-    return first_choice != second_choice or abs(first - second).max() > 1e-3 * np.ptp(first)
+    # A barely trained network's scores lie so close together that float32's last bits count.
+    rounding = 1e-3 * np.ptp(first) + 4 * np.spacing(abs(first).max())
+    return first_choice != second_choice or abs(first - second).max() > rounding
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -14,7 +14,7 @@ _adasda: &adasda {label: AdaSDA, method: adasda}
 
 recommended:
   title: "The recommended method beside the papers' methods, without pretrained weights, rank-1 %"
-  caption: "The rows are the methods that lead a column of the papers' open tables, and the papers' own two."
+  caption: "The rows are the papers' own methods, and those that lead a column of their open tables."
   figure: bars
   blocks: *pairs
   rows:
@@ -22,8 +22,12 @@ recommended:
     - *edfl
     - *fld
     - *adasda
-    - {label: SDA_st, method: sda_st}
-    - {label: AdaCMFA, method: adacmfa}
+    - &agl {label: AGL, method: agl}
+    - &sda_st {label: SDA_st, method: sda_st}
+    - &cmfa_da {label: CMFA_DA_1, method: cmfa_da_1}
+    - &adacmfa {label: AdaCMFA, method: adacmfa}
+    - &jslc_hog {label: JSLC on HOG, method: jslc, features: hog}
+    - &jslc_lbp {label: JSLC on LBP, method: jslc, features: lbp}
   columns: *sizes
 
 recommended_gain:
@@ -70,7 +74,7 @@ pretrained:
     - {label: network alone, method: cosine, method.cross_resolution: true}
     - {label: "network alone, gallery shrunk too", method: cosine}
     - *adasda
-    - {label: AdaCMFA, method: adacmfa}
+    - *adacmfa
     - {label: JSLC (repaired), method: jslc}
     - *recommended
   columns: [*px64, *px16]
