@@ -8,7 +8,8 @@ from fr_bench.arrays import Array
 from fr_bench.datasets.base import Dataset, Listing
 from fr_bench.errors import DataError
 from fr_bench.fingerprint import bytes_fingerprint
-from fr_bench.pictures.load import Aligned, file_contents, load_faces
+from fr_bench.pictures.contents import Contents
+from fr_bench.pictures.load import Aligned, load_faces
 from fr_bench.pictures.picture import Frame, Picture
 
 
@@ -22,10 +23,11 @@ class PictureSet:
         distinct = {_face_key(picture): picture for picture in self.pictures}
         self._rows = {key: row for row, key in enumerate(distinct)}
         self._distinct = list(distinct.values())
-        self._contents = file_contents(self._distinct)
+        self._contents = Contents(self._distinct)
         self._aligned: dict[Frame, Aligned] = {}
         self._load(Frame())
-        self.fingerprint = bytes_fingerprint(ascii((self.pictures, self._contents, listing.mean_gallery)).encode())
+        digests = self._contents.digests(self._distinct)
+        self.fingerprint = bytes_fingerprint(ascii((self.pictures, digests, listing.mean_gallery)).encode())
 
     def faces(self, pictures: Sequence[Picture], frame: Frame) -> Array:
         return self._load(frame).faces[self._indices(pictures)]

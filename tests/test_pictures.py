@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import demo_pixels
+from helpers import demo_pixels, save
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -14,9 +14,11 @@ from scipy.ndimage import center_of_mass, gaussian_filter
 import fr_bench
 from fr_bench.errors import DataError
 from fr_bench.pictures.align import cut_face, to_grey
+from fr_bench.pictures.contents import Contents
 from fr_bench.pictures.decode import decode
+from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.photometric import normalise
-from fr_bench.pictures.picture import Frame
+from fr_bench.pictures.picture import Frame, Picture
 from fr_bench.preprocess import Preprocess
 
 FACE = demo_pixels()[0, 0]
@@ -141,3 +143,13 @@ def test_photometric_steps_undo_a_change_of_gain_and_leave_flat_pictures_zero(ki
     np.testing.assert_allclose(dim, bright, atol=1e-9)
     assert (dim.mean(), np.linalg.norm(dim)) == pytest.approx((0, 1))
     assert not flat.any()
+
+
+def test_a_file_that_changes_between_its_digest_and_its_decoding_is_refused(monkeypatch):
+    monkeypatch.setattr("fr_bench.pictures.contents.HELD_BYTES", 0)
+    save(demo_pixels()[0, 0], "face.png")
+    pictures = [Picture("face.png", "Ann")]
+    contents = Contents(pictures)
+    save(demo_pixels()[1, 0], "face.png")
+    with pytest.raises(DataError, match="changed while"):
+        load_faces(pictures, Frame(), contents)

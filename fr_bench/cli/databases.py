@@ -14,7 +14,8 @@ from fr_bench.datasets.census import Census, take_census
 from fr_bench.datasets.fetch import fetch
 from fr_bench.errors import DataError, NotApplicableError, bullet_list
 from fr_bench.files import write_file
-from fr_bench.pictures.load import file_contents, load_faces, map_pictures
+from fr_bench.pictures.contents import Contents
+from fr_bench.pictures.load import load_faces, map_pictures
 from fr_bench.pictures.picture import Frame
 from fr_bench.pictures.sheet import contact_sheet
 from fr_bench.reuse import reusing
@@ -63,7 +64,7 @@ def examine(dataset: Dataset, name: str, verify: bool) -> Census:
         raise DataError(census.problems[0])
     print(f"{name} in {dataset.location()}: {census.state}\n  {_counts(census)}{bullet_list(census.problems)}")
     if verify:
-        map_pictures(lambda *_: None, census.pictures, "Decoding", file_contents(census.pictures))
+        map_pictures(lambda *_: None, census.pictures, "Decoding", Contents(census.pictures))
         print("Every picture decodes.")
     return census
 

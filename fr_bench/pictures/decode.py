@@ -12,8 +12,7 @@ from fr_bench.errors import DataError
 
 MAX_PIXELS = 120_000_000
 SUPPORTED = "JPEG, PNG, TIFF, BMP, GIF, WebP or PGM/PPM"
-_JPEG = ("JPEG", "MPO")
-_FORMATS = (*_JPEG, "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
+_FORMATS = ("JPEG", "MPO", "PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM")
 _TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels; shrink it first"
 # libjpeg's complaints about picture data. It also complains of header oddities that cameras write.
 _JPEG_DAMAGE = ("premature end", "bad huffman", "bad arithmetic", "instead of rst")
@@ -25,16 +24,12 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 def decode(content: bytes) -> Array:
     """Upright 8-bit pixels: (height, width) if grey, else (height, width, 3) in RGB order."""
     try:
+        if content.startswith(b"\xff\xd8\xff") and (pixels := _plain_jpeg(content)) is not None:
+            return pixels
         image = Image.open(io.BytesIO(content))
         if image.format not in _FORMATS:
             raise DataError(f"{image.format} is not a supported format; save it as {SUPPORTED}")
-        if image.width * image.height > MAX_PIXELS:
-            raise DataError(f"{image.width}x{image.height} is {_TOO_LARGE}")
-        if image.format in _JPEG:
-            # Pillow would fill lost data with grey and say nothing, and it holds the GIL for longer.
-            pixels = _whole_jpeg(content, "GRAY" if image.mode == "L" else "RGB")
-            if pixels is not None and image.mode != "CMYK" and not {"exif", "xmp"} & image.info.keys():
-                return pixels[..., 0] if image.mode == "L" else pixels
+        _check_size(*image.size)
         return _as_displayed(image)
     except DataError:
         raise
@@ -48,13 +43,27 @@ def decode(content: bytes) -> Array:
         raise DataError(f"damaged ({error})") from error
 
 
-def _whole_jpeg(content: bytes, colours: str) -> Array | None:
+def _check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise DataError(f"{width}x{height} is {_TOO_LARGE}")
+
+
+def _plain_jpeg(content: bytes) -> Array | None:
+    """The pixels, unless they need Pillow's handling. Pillow alone would fill lost data with grey and say nothing."""
     try:
-        return simplejpeg.decode_jpeg(content, colours, strict=True)
+        height, width, colours, _ = simplejpeg.decode_jpeg_header(content, strict=False)
+    except (ValueError, KeyError):  # the second for a rare subsampling
+        return None
+    _check_size(width, height)
+    try:
+        pixels = simplejpeg.decode_jpeg(content, "GRAY" if colours == "Gray" else "RGB", strict=True)
     except ValueError as complaint:
         if any(damage in str(complaint).lower() for damage in _JPEG_DAMAGE):
             raise
         return None
+    if colours in ("CMYK", "YCCK") or b"Exif\0" in content or b"tiff:Orientation" in content:
+        return None
+    return pixels[..., 0] if colours == "Gray" else pixels
 
 
 def _as_displayed(image: Image.Image) -> Array:

@@ -13,7 +13,8 @@ from fr_bench.arrays import Array
 from fr_bench.errors import MissingWeightsError
 from fr_bench.fingerprint import file_fingerprint
 from fr_bench.pictures.align import resize, to_grey
-from fr_bench.pictures.load import file_contents, geometry_key, map_pictures
+from fr_bench.pictures.contents import Contents
+from fr_bench.pictures.load import map_pictures
 from fr_bench.pictures.picture import Picture
 from fr_bench.reuse import reuse
 from fr_bench.settings import Location
@@ -35,7 +36,7 @@ def detect_eyes(pictures: Sequence[Picture], detector: Detector, folder: Locatio
         weights = hub_weights("opencv/face_detection_yunet", "face_detection_yunet_2023mar.onnx", folder)
     else:
         weights = local_weights("shape_predictor_5_face_landmarks.dat", folder, DLIB_MODELS)
-    contents, per_thread = file_contents(pictures), threading.local()
+    contents, per_thread = Contents(pictures), threading.local()
 
     def work(_: Picture, pixels: Array) -> tuple[Array, int]:
         if not hasattr(per_thread, "find_eyes"):
@@ -46,7 +47,7 @@ def detect_eyes(pictures: Sequence[Picture], detector: Detector, folder: Locatio
         eyes, counts = zip(*map_pictures(work, pictures, "Finding faces", contents), strict=True)
         return np.array(eyes), np.array(counts)
 
-    return reuse("eyes", (geometry_key(pictures, contents), detector, file_fingerprint(weights)), compute)
+    return reuse("eyes", (contents.geometry_key(pictures), detector, file_fingerprint(weights)), compute)
 
 
 def central_face(pixels: Array, find_eyes: FindEyes) -> tuple[Array, int]:

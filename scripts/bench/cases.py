@@ -14,7 +14,7 @@ import numpy as np
 
 PENALTY = 0.001
 # Slow work is timed once; quick work is repeated for this many seconds, and its best time counts.
-REPEAT_FOR = 1.5
+REPEAT_FOR = 4
 
 
 def ours_lasso(data):
