@@ -14,7 +14,7 @@ _adasda: &adasda {label: AdaSDA, method: adasda}
 
 recommended:
   title: "The recommended method beside the papers' methods, without pretrained weights, rank-1 %"
-  caption: "The rows are the papers' own methods, and those that lead a column of their open tables."
+  caption: "The rows are the papers' own methods, and those that lead one of the open tables."
   figure: bars
   blocks: *pairs
   rows:
@@ -26,6 +26,7 @@ recommended:
     - &sda_st {label: SDA_st, method: sda_st}
     - &cmfa_da {label: CMFA_DA_1, method: cmfa_da_1}
     - &adacmfa {label: AdaCMFA, method: adacmfa}
+    - &covnfr {label: COVNFR, method: covnfr}
     - &jslc_hog {label: JSLC on HOG, method: jslc, features: hog}
     - &jslc_lbp {label: JSLC on LBP, method: jslc, features: lbp}
   columns: *sizes
@@ -39,6 +40,31 @@ recommended_gain:
     - {<<: *px16, label: "16 px, over AdaSDA", parts: [*recommended, *adasda]}
     - {<<: *px12, label: "12 px, over AdaSDA", parts: [*recommended, *adasda]}
     - {<<: *px8, label: "8 px, over AdaSDA", parts: [*recommended, *adasda]}
+
+recommended_lead:
+  title: "The recommended method minus the best paper method of each cell, paired by person, in points of rank-1"
+  caption: "Each rival is the best in the main table. Choosing it on the probes favours the rival."
+  common: {combine: difference}
+  blocks:
+    - <<: *muct_lfw
+      rows:
+        - {<<: *px64, label: "64 px, over COVNFR", parts: [*recommended, *covnfr]}
+        - {<<: *px16, label: "16 px, over COVNFR", parts: [*recommended, *covnfr]}
+        - {<<: *px12, label: "12 px, over COVNFR", parts: [*recommended, *covnfr]}
+        - {<<: *px8, label: "8 px, over CMFA_DA_1", parts: [*recommended, *cmfa_da]}
+    - <<: *generic_lfw
+      rows:
+        - {<<: *px64, label: "64 px, over FLD", parts: [*recommended, *fld]}
+        - {<<: *px16, label: "16 px, over SDA_st", parts: [*recommended, *sda_st]}
+        - {<<: *px12, label: "12 px, over CMFA_DA_1", parts: [*recommended, *cmfa_da]}
+        - {<<: *px8, label: "8 px, over CMFA_DA_1", parts: [*recommended, *cmfa_da]}
+    - <<: *lfw_muct
+      rows:
+        - {<<: *px64, label: "64 px, over JSLC on HOG", parts: [*recommended, *jslc_hog]}
+        - {<<: *px16, label: "16 px, over JSLC on HOG", parts: [*recommended, *jslc_hog]}
+        - {<<: *px12, label: "12 px, over CMFA_DA_1", parts: [*recommended, *cmfa_da]}
+        - {<<: *px8, label: "8 px, over AdaCMFA", parts: [*recommended, *adacmfa]}
+  columns: [{label: lead}]
 
 recommended_ablation:
   title: "The recommended method without each part, on the development people: muct→lfw_dev, rank-1 %"
