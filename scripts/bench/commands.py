@@ -49,7 +49,7 @@ def sub_commands(size: str) -> list[dict]:
 def loader(name: str, *settings: str) -> dict:
     checked = measure([FR_BENCH, "data", name, *settings, "--verify"], FR_BENCH_CACHE="cache")
     dataset, started = configured(Catalogue(), name, list(settings)), time.perf_counter()
-    pictures = dataset.listing(dataset.uses[-1]).pictures
+    pictures = dataset.listing("target" if "target" in dataset.uses else "pairs").pictures
     listed = time.perf_counter()
     load_faces(pictures, Frame())
     return {
@@ -67,13 +67,14 @@ def loaders() -> list[dict]:
         rows.append(loader(name, f"root={name}"))
     for people in (60, 600):
         root = Path(str(people))
-        trees.cas(root / "cas", studio, people, people, dict.fromkeys(["Accessory", "Expression", "Lighting"], people))
+        probe_sets = ["Accessory", "Aging", "Background", "Distance", "Expression", "Lighting"]
+        trees.cas(root / "cas", studio, people, people, dict.fromkeys(probe_sets, people))
         trees.feret(root / "feret", studio, people, people, people)
         trees.dfw(root / "dfw", studio, people)
         trees.ytf(root / "ytf", studio, people)
         trees.lfw(root / "folder", studio, people, top="")
         some = muct[: 6 * people]
-        trees.write(root / "manifest", manifest_text([each._replace(role="") for each in some]))
+        trees.write(root / "manifest", manifest_text(some))
         faces = load_faces(some, Frame()).faces.reshape(len(some), -1)
         savemat(root / "mat", {"fea": faces, "gnd": np.arange(len(some)) // 6}, appendmat=False)
         rows += [loader(name, f"root={root / name}") for name in ("cas", "feret", "dfw", "ytf", "manifest", "mat")]
