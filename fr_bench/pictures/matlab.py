@@ -14,9 +14,14 @@ _VARIABLES = (("fea", "gnd"), ("X", "Y"))
 _NOT_NUMBERS = {"cell", "struct", "object", "char", "sparse", "function", "opaque", "unknown"}
 
 
-@lru_cache(maxsize=1)
 def read_matrix(content: bytes) -> tuple[Array, Array]:
     """8-bit faces, one a row, and their labels. Only plain numeric variables are ever loaded."""
+    # Without the id, the cache would compare two copies of the file byte by byte for every face.
+    return _parse(id(content), content)
+
+
+@lru_cache(maxsize=1)
+def _parse(_: int, content: bytes) -> tuple[Array, Array]:
     from scipy.io import loadmat, whosmat
 
     try:
