@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 # One of SciPy's sparse arrays, which come without types.
@@ -25,14 +25,20 @@ def precision_for(elements: int) -> type[np.floating[Any]]:
     return np.float32 if elements > LARGE else np.float64
 
 
-def in_blocks(compute: Callable[[slice], Array], rows: int, elements_per_row: int) -> Array:
-    """`compute(slice(rows))`, without ever holding its temporaries for all rows at once."""
-    first, *others = row_blocks(rows, elements_per_row, 2 * BLOCK_ELEMENTS)
-    start = compute(first)
-    if not others:
-        return start
-    result = np.empty((rows, *start.shape[1:]), precision_for(rows * start[0].size))
-    result[first] = start
-    for block in others:
-        result[block] = compute(block)
+def in_blocks(
+    compute: Callable[[slice], Array],
+    rows: int,
+    elements_per_row: int,
+    budget: int | None = None,
+    dtype: DTypeLike | None = None,
+) -> Array:
+    """`compute(slice(rows))`, without ever holding its temporaries for all rows at once, or the result twice."""
+    result = np.empty((0, 0), dtype)
+    for block in row_blocks(rows, elements_per_row, budget or 2 * BLOCK_ELEMENTS):
+        part = compute(block)
+        if len(part) == rows:
+            return np.asarray(part, dtype)
+        if block.start == 0:
+            result = np.empty((rows, *part.shape[1:]), dtype or precision_for(rows * part[0].size))
+        result[block] = part
     return result

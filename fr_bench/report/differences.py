@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from fr_bench.evaluation.comparison import LEVEL, against, difference, holm, standings
-from fr_bench.report.groups import Entry
+from fr_bench.report.groups import Entry, best_first
 from fr_bench.tables.formats import Figure, Grid
 from fr_bench.tables.layout import number
 
@@ -13,7 +13,7 @@ CAPTION = "Percent. Intervals (95%) resample people. p is from a paired permutat
 
 def difference_grid(entries: Sequence[Entry], named: Collection[Path], rank: int) -> Grid:
     """The baseline is the one run that was `named`, or else the best that is not leaky."""
-    entries = sorted(entries, key=lambda entry: (entry.leaky, -entry.tally.successes.sum()))
+    entries = best_first(entries)
     tallies = [entry.tally for entry in entries]
     chosen = [index for index, entry in enumerate(entries) if entry.run.folder.resolve() in named]
     baseline = chosen[0] if chosen else 0

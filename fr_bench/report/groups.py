@@ -55,6 +55,11 @@ def on_same_probes(runs: Iterable[Run], probe_set: str, rank: int = 1) -> list[l
     ]
 
 
+def best_first(entries: Iterable[Entry]) -> list[Entry]:
+    """Leaky runs come after all the honest ones."""
+    return sorted(entries, key=lambda entry: (entry.leaky, -entry.tally.successes.sum()))
+
+
 def shared_names(runs: Sequence[Run]) -> str:
     rows = [run.metrics[0] for run in runs]
     return " ".join(f"{key}={rows[0][key]}" for key in GROUPS[1:] if len({row[key] for row in rows}) == 1)

@@ -16,7 +16,7 @@ from fr_bench.files import undefuse
 from fr_bench.progress import progress
 from fr_bench.protocol import POOLED
 from fr_bench.report.charts import charts
-from fr_bench.report.groups import Entry, on_same_probes, shared_names
+from fr_bench.report.groups import Entry, best_first, on_same_probes, shared_names
 from fr_bench.report.mistakes import worst_mistakes
 from fr_bench.runs import Run
 
@@ -35,7 +35,7 @@ def report_page(runs: Sequence[Run], faults: Sequence[str], results: Path, mista
 
 
 def _group(entries: list[Entry], mistakes: int) -> dict[str, Any]:
-    entries = sorted(entries, key=lambda entry: (entry.leaky, -entry.tally.successes.sum()))
+    entries = best_first(entries)
     honest = [entry.tally for entry in entries if not entry.leaky]
     marks = standings(honest) if len(honest) > 1 else []
     verifies, shown, trouble = entries[0].run.verifies, [], ""

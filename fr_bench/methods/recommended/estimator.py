@@ -1,6 +1,5 @@
 """The recommended method as an estimator: what is learned from which faces, and in what order."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from fr_bench.arrays import Array, row_blocks
+from fr_bench.arrays import Array, in_blocks, row_blocks
 from fr_bench.errors import NotApplicableError, SettingError
 from fr_bench.features.base import Features
 from fr_bench.features.network import Network
@@ -117,7 +116,7 @@ class Recommended(EmbeddingMethod):
             faces = samples[block], None if low is None else low[block]
             return self._embed(self.describer_.enrolled(*faces), [each.enrolled(*faces) for _, each in self.branches_])
 
-        return _in_blocks(embed, len(samples))
+        return in_blocks(embed, len(samples), 1, BLOCK_FACES, np.float32)
 
     def transform_probes(self, samples: Array) -> Array:
         samples = np.asarray(samples)
@@ -126,7 +125,7 @@ class Recommended(EmbeddingMethod):
             faces = samples[block]
             return self._embed(self.describer_.probes(faces), [each.probes(faces) for _, each in self.branches_])
 
-        return _in_blocks(embed, len(samples))
+        return in_blocks(embed, len(samples), 1, BLOCK_FACES, np.float32)
 
     def remember(self, gallery: Faces) -> None:
         self.templates_ = self.transform(gallery.samples, gallery.low)
@@ -186,14 +185,3 @@ class Recommended(EmbeddingMethod):
 def _spread(faces: Faces, most: int) -> Faces:
     """At most `most` faces, evenly spaced."""
     return faces if len(faces) <= most else faces[np.arange(most) * len(faces) // most]
-
-
-def _in_blocks(rows_of: Callable[[slice], Array], count: int) -> Array:
-    """It fills one array, since joining the blocks would hold a large gallery twice."""
-    result = np.empty((count, 0), dtype=np.float32)
-    for block in row_blocks(count, 1, BLOCK_FACES):
-        rows = rows_of(block)
-        if block.start == 0:
-            result = np.empty((count, rows.shape[1]), dtype=np.float32)
-        result[block] = rows
-    return result
