@@ -6,7 +6,7 @@ from typing import Any
 __version__ = "0.1.0"
 
 # Imported on first use, so that the command line starts quickly.
-_EXPORTS = {"run": "fr_bench.cli.api", "experiments": "fr_bench.cli.api", "Faces": "fr_bench.methods.base"}
+_EXPORTS = {"run": "fr_bench.cli.api", "experiments": "fr_bench.cli.api", "Faces": "fr_bench.faces"}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,9 +12,10 @@ from fr_bench.datasets.base import Dataset, Use, by_person
 from fr_bench.datasets.orl import Demo
 from fr_bench.datasets.pairs import pairs_in
 from fr_bench.errors import FrBenchError
+from fr_bench.faces import Faces
 from fr_bench.fingerprint import fingerprint
 from fr_bench.guards import Guard, Seen
-from fr_bench.methods.base import Faces, Method
+from fr_bench.methods.base import Method
 from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.photometric import normalise

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fr_bench.arrays import Array, row_blocks
+from fr_bench.arrays import Array, in_blocks, row_blocks
 from fr_bench.errors import LeakError, bullet_list
 from fr_bench.numerics.vectors import flatten
 from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.photometric import standardise
-from fr_bench.pictures.picture import Frame, Picture
+from fr_bench.pictures.picture import STANDARD_SIZE, Frame, Picture
 
 NEAR_COPY = 0.99
 _THUMBNAIL = 16
+_LIKENESSES = 2**25
 _SHOWN = 10
 # A label with one of these words, such as "person A", is nobody's name.
 _PLACEHOLDERS = frozenset({"person", "subject", "user", "class", "id", "face", "sample", "identity"})
@@ -27,6 +28,9 @@ class Seen(NamedTuple):
 
     pictures: Sequence[Picture]
     within: PictureSet
+
+    def faces(self, block: slice) -> Array:
+        return self.within.faces(self.pictures[block], Frame())
 
 
 @dataclass
@@ -90,25 +94,28 @@ def _copies(training: Sequence[Seen], probes: Seen) -> list[str]:
 
 def _near_copies(training: Sequence[Seen], probes: Seen) -> list[str]:
     """The probes whose aligned face correlates with a training face above `NEAR_COPY`."""
-    probe_faces, found = probes.within.faces(probes.pictures, Frame()), {}
-    for pictures, within in training:
-        faces = within.faces(pictures, Frame())
-        thumbnails = _thumbnails(faces)
-        for block in row_blocks(len(probe_faces), len(faces)):
-            likeness = _thumbnails(probe_faces[block]) @ thumbnails.T
-            for row in np.flatnonzero(likeness.max(axis=1) > NEAR_COPY):
-                probe, twin = block.start + row, likeness[row].argmax()
-                first, second = flatten(standardise(np.stack([probe_faces[probe], faces[twin]]) / 255))
+    probe_thumbnails, found = _thumbnails(probes), {}
+    for seen in training:
+        thumbnails = _thumbnails(seen)
+        for block in row_blocks(len(probe_thumbnails), len(thumbnails), _LIKENESSES):
+            likeness = probe_thumbnails[block] @ thumbnails.T
+            rows = np.flatnonzero(likeness.max(axis=1) > NEAR_COPY)
+            for probe, twin in zip(block.start + rows, likeness[rows].argmax(axis=1), strict=True):
+                pair = np.concatenate([probes.faces(slice(probe, probe + 1)), seen.faces(slice(twin, twin + 1))])
+                first, second = flatten(standardise(pair / 255))
                 if first @ second > NEAR_COPY:
-                    found[probe] = f"{probes.pictures[probe].name} ~ {pictures[twin].name}"
+                    found[probe] = f"{probes.pictures[probe].name} ~ {seen.pictures[twin].name}"
     return list(found.values())
 
 
-def _thumbnails(faces: Array) -> Array:
-    step = faces.shape[1] // _THUMBNAIL
-    rows = faces.reshape(len(faces), _THUMBNAIL, step, -1).sum(axis=2, dtype=np.uint16)
-    sums = sum(rows[:, :, offset::step] for offset in range(step))
-    return flatten(standardise(np.asarray(sums, dtype=np.float32)))
+def _thumbnails(seen: Seen) -> Array:
+    def shrunk(block: slice) -> Array:
+        faces, step = seen.faces(block), STANDARD_SIZE // _THUMBNAIL
+        rows = faces.reshape(len(faces), _THUMBNAIL, step, -1).sum(axis=2, dtype=np.uint16)
+        sums = sum(rows[:, :, offset::step] for offset in range(step))
+        return flatten(standardise(np.asarray(sums, dtype=np.float32)))
+
+    return in_blocks(shrunk, len(seen.pictures), STANDARD_SIZE**2, dtype=np.float32)
 
 
 def _some(lines: Sequence[str]) -> str:

@@ -9,7 +9,8 @@ from fr_bench.datasets.pairs import Pair
 from fr_bench.errors import DataError
 from fr_bench.evaluation.scores import PairScores
 from fr_bench.evaluation.verification import THRESHOLD_FOLD
-from fr_bench.methods.base import EmbeddingMethod, Faces
+from fr_bench.faces import Faces
+from fr_bench.methods.base import EmbeddingMethod
 from fr_bench.pictures.picture import Picture
 from fr_bench.progress import progress
 from fr_bench.selection import with_point

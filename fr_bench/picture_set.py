@@ -1,5 +1,6 @@
 """A dataset's list in one role, with its files read."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,9 @@ from fr_bench.fingerprint import bytes_fingerprint
 from fr_bench.pictures.contents import Contents
 from fr_bench.pictures.load import Aligned, load_faces
 from fr_bench.pictures.picture import Frame, Picture
+
+# The standard faces are always held. Those of another frame, if larger than this, are read as they are asked for.
+HELD_BYTES = 2**30
 
 
 class PictureSet:
@@ -30,6 +34,8 @@ class PictureSet:
         self.fingerprint = bytes_fingerprint(ascii((self.pictures, digests, listing.mean_gallery)).encode())
 
     def faces(self, pictures: Sequence[Picture], frame: Frame) -> Array:
+        if frame != Frame() and len(self._distinct) * math.prod(frame.shape) > HELD_BYTES:
+            return load_faces(pictures, frame, self._contents).faces
         return self._load(frame).faces[self._indices(pictures)]
 
     def pixel_digests(self, pictures: Sequence[Picture]) -> list[str]:

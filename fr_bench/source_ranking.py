@@ -3,7 +3,7 @@
 import numpy as np
 
 from fr_bench.arrays import Array
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.fld import FLD
 from fr_bench.pictures.degrade import misaligned
 from fr_bench.pictures.photometric import standardise

@@ -5,7 +5,7 @@ import numpy as np
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
 from fr_bench.evaluation.scores import columns_of
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.edfl import EDFL, virtual_offsets
 from fr_bench.numerics.pca import fit_pca
 from fr_bench.numerics.scatter import variations

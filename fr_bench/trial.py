@@ -10,7 +10,8 @@ from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import NotApplicableError
 from fr_bench.evaluation.scores import FULL_MATRIX_LIMIT, Scores, columns_of
 from fr_bench.experiment import Experiment
-from fr_bench.methods.base import Faces, Method
+from fr_bench.faces import Faces
+from fr_bench.methods.base import Method
 from fr_bench.picture_set import PictureSet
 from fr_bench.progress import progress
 from fr_bench.protocol import Split, held_out_split
@@ -87,8 +88,11 @@ class Identification(Trial):
         source: Faces | None = (
             views.training(split.source, self.source_set) if self.experiment.method.takes_source else None
         )
-        gallery = views.training(split.gallery, within, within.listing.mean_gallery)
         fit_gallery = views.training(split.learned_gallery, within) if split.learned_gallery else None
+        if fit_gallery is None or within.listing.mean_gallery:
+            gallery = views.training(split.gallery, within, within.listing.mean_gallery)
+        else:
+            gallery = views.on_demand(split.gallery, within)
 
         def fit(method: Method) -> Method:
             with self.timing("fit"):

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from fr_bench.arrays import Array, in_blocks
+from fr_bench.faces import Faces, LazyFaces
 from fr_bench.features.base import Features
-from fr_bench.methods.base import Faces
 from fr_bench.numerics.scatter import class_means
 from fr_bench.picture_set import PictureSet
 from fr_bench.pictures.photometric import normalise
@@ -41,6 +42,14 @@ class Views:
         high = None if averaged else self._originals(pictures, within)
         return Faces(described(np.asarray) if high is None else high, faces.people, low)
 
+    def on_demand(self, pictures: Sequence[Picture], within: PictureSet) -> Faces:
+        """`training`, for a gallery too large to describe at once."""
+
+        def make(chosen: Any) -> Faces:
+            return self.training([pictures[index] for index in np.arange(len(pictures))[chosen]], within)
+
+        return LazyFaces(np.array([picture.person for picture in pictures]), make, self.preprocess.size**2)
+
     def probes(self, pictures: Sequence[Picture], within: PictureSet) -> Array:
         whole = not (self.preprocess.probe_size or self.preprocess.degrades)
         if whole and (described := self._originals(pictures, within)) is not None:
@@ -48,7 +57,7 @@ class Views:
         return self._describe(self.preprocess.as_probes(within.faces(pictures, self.preprocess.frame) / 255, self.seed))
 
     def _originals(self, pictures: Sequence[Picture], within: PictureSet) -> Array | None:
-        return self.features.describe_originals(pictures, lambda frame: within.faces(pictures, frame))
+        return self.features.describe_originals(pictures, within.faces)
 
     def _describe(self, faces: Array) -> Array:
         return self.features.describe(normalise(faces, self.preprocess.photometric))

@@ -8,7 +8,7 @@ from PIL import Image
 from scipy.linalg import subspace_angles
 
 from fr_bench.datasets.orl import Demo
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.pictures.sources import pixels_of, read_bytes
 
 

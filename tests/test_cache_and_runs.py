@@ -137,3 +137,18 @@ def test_a_huge_gallery_is_learned_from_in_part_and_enrolled_whole(monkeypatch, 
     monkeypatch.setattr("fr_bench.protocol.FIT_LIMIT", 8)
     assert "learned from 7 gallery pictures" in cli().out
     assert stored()[0]["n_gallery"] == "20"
+
+
+@pytest.mark.parametrize("setting", ["preprocess=hr", "preprocess=lr16", "features=hog"])
+def test_a_huge_gallery_is_described_as_a_small_one_is(monkeypatch, setting):
+    expected = scores("method=fld", setting)
+    monkeypatch.setattr("fr_bench.protocol.FIT_LIMIT", 8)
+    monkeypatch.setattr("fr_bench.arrays.BLOCK_ELEMENTS", 3 * 4096)
+    np.testing.assert_allclose(scores("method=fld", setting, "output_dir=huge"), expected, atol=1e-6)
+
+
+def test_large_faces_are_read_as_they_are_asked_for(monkeypatch):
+    settings = ["method=fld", "preprocess.size=48"]
+    expected = scores(*settings)
+    monkeypatch.setattr("fr_bench.picture_set.HELD_BYTES", 1000)
+    np.testing.assert_array_equal(scores(*settings, "output_dir=asked"), expected)

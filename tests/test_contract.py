@@ -10,8 +10,9 @@ import fr_bench
 from fr_bench import contract
 from fr_bench.cli.catalogue import Catalogue
 from fr_bench.errors import DataError, SettingError
+from fr_bench.faces import Faces, LazyFaces
 from fr_bench.fingerprint import fingerprint
-from fr_bench.methods.base import Faces
+from fr_bench.methods.fusion import Fusion
 from fr_bench.methods.subspace import PCA
 
 METHODS = list(Catalogue().files("method"))
@@ -34,6 +35,39 @@ def test_every_configured_method_keeps_the_contract(name, check):
     if name == "occlusion_cnn":
         pytest.importorskip("torch", reason="needs the cnn extra")
     check(configured(name).method)
+
+
+@pytest.mark.parametrize("name", [*METHODS, "fusion"])
+def test_a_gallery_made_on_demand_is_asked_for_in_blocks_and_gives_the_same_scores(name, monkeypatch):
+    if name == "occlusion_cnn":
+        pytest.importorskip("torch", reason="needs the cnn extra")
+    method = Fusion(base=PCA()) if name == "fusion" else clone(configured(name).method)
+    source, gallery, probes = (pictures(seed, each, method.coupled) for seed, each in [(0, 4), (1, 1), (2, 1)])
+    expected, asked = method.fit(source, gallery).decision_function(probes.low_samples), []
+
+    def make(chosen):
+        asked.append(len(gallery[chosen]))
+        return gallery[chosen]
+
+    monkeypatch.setattr("fr_bench.arrays.BLOCK_ELEMENTS", 2 * 16 * 16)
+    method.enrol(LazyFaces(gallery.people, make, 16 * 16))
+    np.testing.assert_allclose(method.decision_function(probes.low_samples), expected, rtol=1e-3, atol=1e-4)
+    assert max(asked) == 4 < len(gallery)
+
+
+def pictures(seed, each, coupled):
+    faces = clusters(seed, 10, each, 16 * 16)
+    samples = (faces.samples.reshape(-1, 16, 16) / 20 + 0.5).clip(0, 1)
+    return Faces(samples, faces.people, samples[:, ::2, ::2] if coupled else None)
+
+
+def test_a_gallery_made_on_demand_can_be_read_whole_and_is_checked():
+    gallery = pictures(0, 1, coupled=True)
+    lazy = LazyFaces(gallery.people, gallery.__getitem__, 2**22)
+    np.testing.assert_array_equal(lazy.samples, gallery.samples)
+    np.testing.assert_array_equal(lazy.low, gallery.low)
+    with pytest.raises(DataError, match="NaN"):
+        PCA().fit(gallery, gallery).enrol(lazy.with_pictures(lambda each: each * np.nan))
 
 
 @pytest.mark.parametrize("check", contract.METHOD_CHECKS[:3] + contract.METHOD_CHECKS[-1:])

@@ -4,7 +4,7 @@ import pytest
 from helpers import assert_same_span, clusters
 
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.edfl import EDFL
 from fr_bench.methods.edfl_solvers import Terms, solve_ratio
 from fr_bench.methods.fld import FLD

@@ -29,8 +29,10 @@ def test_virtual_pictures(width, seed):
     np.testing.assert_allclose(left + right, x + mirror)
 
 
-@pytest.mark.parametrize("dimensions", [20, 8])
-def test_the_four_classifiers_match_their_formulas(dimensions):
+@pytest.mark.parametrize("shared_gram", [100, 0])
+@pytest.mark.parametrize("dimensions", [20, 8, 3])
+def test_the_four_classifiers_match_their_formulas(dimensions, shared_gram, monkeypatch):
+    monkeypatch.setattr("fr_bench.methods.representation.SHARED_GRAM", shared_gram)
     gallery, probes = clusters(0, 5, 3, dimensions), clusters(1, 4, 1, dimensions).samples
     x, people, norm = oracles.unit(gallery.samples), np.arange(15).reshape(5, 3), np.linalg.norm
 

@@ -10,12 +10,14 @@ from hypothesis import strategies as st
 from scipy.linalg import solve_sylvester
 from scipy.optimize import approx_fprime
 from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 import fr_bench
 from fr_bench.arrays import row_blocks
 from fr_bench.methods import jslc, lmnn
 from fr_bench.methods.jslc import JSLC, signed_laplacian
 from fr_bench.methods.llc import LLC
+from fr_bench.methods.nca import NCA
 from fr_bench.methods.prdc import PRDC, RDMLCCPVL
 
 SOURCE = clusters(0, 8, 4, 14)
@@ -57,7 +59,7 @@ def test_iterating_on_a_large_graph_gives_what_diagonalising_it_would(monkeypatc
     np.testing.assert_allclose(SMALL.fit(SOURCE, SOURCE).decision_function(SOURCE.samples), expected, atol=1e-7)
 
 
-@pytest.mark.parametrize("name", ["jslc", "lmnn", "clpm_da_1", "cmfa_da_1"])
+@pytest.mark.parametrize("name", ["jslc", "lmnn", "nca", "clpm_da_1", "cmfa_da_1"])
 def test_working_through_the_pairs_in_blocks_changes_nothing(name, monkeypatch):
     source, gallery = clusters(0, 7, 5, 16, low=8), clusters(1, 13, 1, 16, low=8)
     method = fr_bench.experiments(method=name)[0].method
@@ -93,6 +95,20 @@ def test_lmnn_loss_matches_the_loop_and_its_gradient_finite_differences():
     assert value == pytest.approx(expected / 2)
     numeric = approx_fprime(matrix.ravel(), lambda flat: lmnn.loss(flat.reshape(4, 4), x, labels, targets)[0])
     np.testing.assert_allclose(gradient.ravel(), numeric, atol=1e-4)
+
+
+@pytest.mark.parametrize("components", [None, 5])
+def test_nca_finds_scikit_learns_map(components):
+    theirs = NeighborhoodComponentsAnalysis(components, init="identity", max_iter=8).fit(X, LABELS)
+    ours = NCA(n_components=components, max_iter=8).fit(X, LABELS)
+    np.testing.assert_allclose(ours.transform(X), theirs.transform(X), atol=1e-6)
+
+
+def test_a_large_clipped_graph_is_diagonalised_well_enough_in_single_precision(monkeypatch):
+    method = replace(SMALL, laplacian="clip")
+    expected = method.fit(SOURCE, SOURCE).decision_function(SOURCE.samples)
+    monkeypatch.setattr(jslc, "DIAGONALISED", 0)
+    np.testing.assert_allclose(method.fit(SOURCE, SOURCE).decision_function(SOURCE.samples), expected, atol=1e-4)
 
 
 def test_nca_ends_no_lower_than_it_began():

@@ -8,9 +8,10 @@ from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 
 from fr_bench.errors import ConvergenceWarning, NotApplicableError
-from fr_bench.numerics.eigen import discriminants, ridge_coder, ridged, top_eigenvectors
+from fr_bench.numerics.eigen import discriminants, ridged, top_eigenvectors
 from fr_bench.numerics.neighbours import local_terms, nearest_mask
 from fr_bench.numerics.pca import fit_pca
+from fr_bench.numerics.ridge import RidgeCoder
 from fr_bench.numerics.scatter import between_factor, gram, variations
 from fr_bench.numerics.sparse import SparseCoder
 
@@ -95,7 +96,9 @@ def test_a_zero_signal_has_a_zero_code():
 def test_the_ridge_coder_matches_scikit_learn(shape):
     atoms, signals = (np.random.default_rng(0).normal(size=(rows, shape[1])) for rows in (shape[0], 3))
     expected = Ridge(0.3, fit_intercept=False).fit(atoms.T, signals.T).coef_
-    np.testing.assert_allclose(signals @ ridge_coder(atoms, 0.3), expected, atol=1e-10)
+    np.testing.assert_allclose(signals @ RidgeCoder(atoms, 0.3).matrix(), expected, atol=1e-10)
+    np.testing.assert_allclose(RidgeCoder(atoms, 0.3)(signals), expected, atol=1e-10)
+    np.testing.assert_allclose(RidgeCoder(atoms.astype(np.float32), 0.3)(signals), expected, atol=1e-5)
 
 
 @given(st.integers(6, 120), st.integers(1, 4))

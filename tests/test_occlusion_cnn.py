@@ -11,7 +11,7 @@ torch = pytest.importorskip("torch", reason="needs the cnn extra")
 
 import fr_bench
 from fr_bench.cache import Cache
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.occlusion_cnn import training
 from fr_bench.methods.occlusion_cnn.architecture import FULL, SMALL
 from fr_bench.methods.occlusion_cnn.batches import draw_pairs

@@ -10,8 +10,8 @@ from sklearn.linear_model import Ridge
 
 import fr_bench
 from fr_bench.errors import NotApplicableError, SettingError
+from fr_bench.faces import Faces
 from fr_bench.features.descriptors import HOG
-from fr_bench.methods.base import Faces
 from fr_bench.methods.recommended import Recommended, enlarge, estimator, filters, metric, vectors, warps
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import resized

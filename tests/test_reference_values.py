@@ -8,10 +8,10 @@ from PIL import Image
 import fr_bench
 from fr_bench.cache import Cache
 from fr_bench.datasets.lfw import LFW
+from fr_bench.faces import Faces
 from fr_bench.features.descriptors import HOG
 from fr_bench.methods.adl import ADL
 from fr_bench.methods.agl import AGL
-from fr_bench.methods.base import Faces
 from fr_bench.methods.dtl import DTL
 from fr_bench.methods.esrc import ESRC
 from fr_bench.methods.fld import FLD

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Lasso
 
+from fr_bench.faces import Faces
 from fr_bench.methods import knnmdl
 from fr_bench.methods.adl import ADL
 from fr_bench.methods.agl import AGL
-from fr_bench.methods.base import Faces
 from fr_bench.methods.dtl import DTL
 from fr_bench.methods.esrc import ESRC
 from fr_bench.methods.fld import FLD

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.occlusion_cnn.method import OcclusionCNN
 from fr_bench.runs import Run
 

@@ -1,12 +1,11 @@
 _target_: fr_bench.methods.transformer.Transformer
-fidelity: scikit-learn's
+fidelity: standard
 components: 500
 metric: euclidean
 seed: ${seed}
-bytes_per_pair: 33
+bytes_per_pair: 0
 estimator:
-  _target_: sklearn.neighbors.NeighborhoodComponentsAnalysis
-  init: identity
+  _target_: fr_bench.methods.nca.NCA
   max_iter: 50
 grid:
   estimator.max_iter: [5, 15, 50]

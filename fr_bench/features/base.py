@@ -8,6 +8,8 @@ from fr_bench.arrays import Array
 from fr_bench.pictures.picture import Frame, Picture
 from fr_bench.settings import Component
 
+Cut = Callable[[Sequence[Picture], Frame], Array]
+
 
 @dataclass(kw_only=True)
 class Features(Component):
@@ -20,7 +22,7 @@ class Features(Component):
         """From grey faces (n, height, width) in the standard crop, at any resolution."""
         return faces
 
-    def describe_originals(self, pictures: Sequence[Picture], cut: Callable[[Frame], Array]) -> Array | None:
+    def describe_originals(self, pictures: Sequence[Picture], cut: Cut) -> Array | None:
         """From the pictures themselves, for features that want their own crop. `cut` gives them in any frame.
 
         It is tried only for faces that the experiment leaves whole. None means "use `describe`".

@@ -1,6 +1,6 @@
 """Embeddings that the user has computed elsewhere."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -9,9 +9,9 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import DataError, MissingWeightsError, NotApplicableError, bullet_list
-from fr_bench.features.base import Features
+from fr_bench.features.base import Cut, Features
 from fr_bench.numerics.vectors import unit
-from fr_bench.pictures.picture import Frame, Picture
+from fr_bench.pictures.picture import Picture
 from fr_bench.settings import Location
 
 
@@ -28,7 +28,7 @@ class ReadyEmbeddings(Features):
             raise MissingWeightsError(f"There is no file of embeddings at {path}. Name one with features.file=.")
         return [path]
 
-    def describe_originals(self, pictures: Sequence[Picture], cut: Callable[[Frame], Array]) -> Array:
+    def describe_originals(self, pictures: Sequence[Picture], cut: Cut) -> Array:
         rows, embeddings = self._table
         found = {}
         for picture in pictures:

@@ -1,14 +1,15 @@
 """What all pretrained networks share: their own crop, enlarged probes, and cached embeddings."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from fr_bench.arrays import Array
+from fr_bench.arrays import Array, in_blocks
 from fr_bench.errors import NotApplicableError
-from fr_bench.features.base import Features
+from fr_bench.features.base import Cut, Features
 from fr_bench.fingerprint import file_fingerprint
 from fr_bench.numerics.vectors import unit
 from fr_bench.pictures.align import cut_face, resize
@@ -18,6 +19,8 @@ from fr_bench.threads import map_in_threads
 
 # From one 8-bit RGB face in the network's frame to its vector. Threads call it side by side.
 Embed = Callable[[Array], Array]
+
+_BLOCK_BYTES = 2**28
 
 
 @dataclass(kw_only=True)
@@ -37,8 +40,11 @@ class Network(Features, ABC):
     def load(self, whole: bool) -> Embed:
         """`whole` says whether the faces come from the original pictures."""
 
-    def describe_originals(self, pictures: Sequence[Picture], cut: Callable[[Frame], Array]) -> Array:
-        return self._embed(cut(self.frame), whole=True, prepare=lambda face: face)
+    def describe_originals(self, pictures: Sequence[Picture], cut: Cut) -> Array:
+        def embed(block: slice) -> Array:
+            return self._embed(cut(pictures[block], self.frame), whole=True, prepare=lambda face: face)
+
+        return in_blocks(embed, len(pictures), math.prod(self.frame.shape), _BLOCK_BYTES)
 
     def describe(self, faces: Array) -> Array:
         if faces.min() < 0 or faces.max() > 1:

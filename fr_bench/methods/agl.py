@@ -6,7 +6,8 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.methods.subspace import Discriminant
-from fr_bench.numerics.eigen import discriminants, ridged, solve_ridge
+from fr_bench.numerics.eigen import discriminants, ridged
+from fr_bench.numerics.ridge import RidgeCoder
 from fr_bench.numerics.scatter import centred, class_means, mixed_covariance
 from fr_bench.numerics.vectors import squared_norms
 from fr_bench.settings import Positive
@@ -26,7 +27,7 @@ class AGL(Discriminant):
     def directions(self, source: Array, labels: Array, gallery: Array) -> Array:
         means = class_means(source, labels)
         strength = self.ridge * squared_norms(means).mean()
-        weights = solve_ridge(means @ means.T, strength or 1.0, means @ gallery.T).T
+        weights = RidgeCoder(means, strength or 1.0)(gallery)
         within = mixed_covariance(source, labels, np.sum(weights**2, axis=0))
         count = min(len(gallery), len(means)) - 1
         return discriminants(centred(weights @ means), ridged(within, self.eps), count)

@@ -3,51 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 
-from fr_bench.arrays import Array, in_blocks, precision_for, row_blocks
+from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import DataError, NotApplicableError
+from fr_bench.faces import Faces, checked_faces, checked_samples
 from fr_bench.features.base import Features
 from fr_bench.numerics.vectors import flatten, squared_distances, squared_norms, unit
 from fr_bench.settings import Component
 
 Metric = Literal["cosine", "euclidean"]
-
-
-@dataclass(frozen=True)
-class Faces:
-    """Labelled faces: pictures (n, height, width) or feature vectors (n, d), and the person of each.
-
-    `low` holds the same faces as the probe camera sees them. Only coupled methods read it.
-    """
-
-    samples: Array
-    people: Array
-    low: Array | None = None
-
-    def __len__(self) -> int:
-        return len(self.samples)
-
-    def __getitem__(self, chosen: Any) -> "Faces":
-        return Faces(self.samples[chosen], self.people[chosen], None if self.low is None else self.low[chosen])
-
-    @property
-    def low_samples(self) -> Array:
-        return self.samples if self.low is None else self.low
-
-    @cached_property
-    def classes(self) -> Array:
-        """The people, in order of first appearance."""
-        return self.people[np.sort(np.unique(self.people, return_index=True)[1])]
-
-    @cached_property
-    def labels(self) -> Array:
-        """Each face's index into `classes`."""
-        _, first, inverse = np.unique(self.people, return_index=True, return_inverse=True)
-        return np.argsort(np.argsort(first))[inverse]
 
 
 @dataclass(kw_only=True)
@@ -72,7 +39,7 @@ class Method(Component, ABC):
 
     @abstractmethod
     def remember(self, gallery: Faces) -> None:
-        """Store what `compare` needs of a gallery."""
+        """Store what `compare` needs of a gallery. Through `gallery.rows`, a huge one is never held whole."""
 
     @abstractmethod
     def compare(self, probes: Array) -> Array:
@@ -80,7 +47,7 @@ class Method(Component, ABC):
 
     def fit(self, source: Faces | None, gallery: Faces) -> Self:
         self.check()
-        gallery = _checked_faces(gallery, "gallery")
+        gallery = checked_faces(gallery, "gallery")
         self.gallery_shape_ = gallery.samples.shape[1:]
         self.probe_shape_ = gallery.low_samples.shape[1:] if self.coupled else self.gallery_shape_
         if not self.takes_source:
@@ -88,16 +55,16 @@ class Method(Component, ABC):
         elif source is None:
             raise self.needs_source_error()
         else:
-            source = _checked_faces(source, "source", self.gallery_shape_)
+            source = checked_faces(source, "source", self.gallery_shape_)
             if self.coupled:
-                _checked(source.low_samples, "low-resolution source", self.probe_shape_)
+                checked_samples(source.low_samples, "low-resolution source", self.probe_shape_)
         self.learn(source, gallery)
         return self.enrol(gallery)
 
     def enrol(self, gallery: Faces) -> Self:
         """Replace the gallery, keeping what was learned."""
         self._require_fit()
-        gallery = _checked_faces(gallery, "gallery", self.gallery_shape_)
+        gallery = checked_faces(gallery, "gallery", self.gallery_shape_)
         self.classes_ = gallery.classes
         self.gallery_labels_ = gallery.labels
         self.remember(gallery)
@@ -106,7 +73,7 @@ class Method(Component, ABC):
     def decision_function(self, probes: Array) -> Array:
         """Scores (probes, people in `classes_`), higher when more alike."""
         self._require_fit()
-        probes = _checked(probes, "probes", self.probe_shape_)
+        probes = checked_samples(probes, "probes", self.probe_shape_)
         blocks = row_blocks(len(probes), max(len(self.gallery_labels_), probes[0].size))
         return np.concatenate([self.compare(probes[block]) for block in blocks])
 
@@ -169,10 +136,7 @@ class EmbeddingMethod(Method):
         return self.transform(samples)
 
     def remember(self, gallery: Faces) -> None:
-        def embed(block: slice) -> Array:
-            return self.normalised(self.transform(gallery.samples[block]))
-
-        self.templates_ = in_blocks(embed, len(gallery), gallery.samples[0].size)
+        self.templates_ = gallery.rows(lambda faces: self.normalised(self.transform(faces.samples)))
 
     def compare(self, probes: Array) -> Array:
         embedded = self.normalised(self.transform_probes(probes)).astype(self.templates_.dtype, copy=False)
@@ -208,24 +172,3 @@ def require_pictures(faces: Faces, method: Method) -> None:
         raise NotApplicableError(
             f"{type(method).__name__} works on pictures, not on feature vectors. Use features=pixels."
         )
-
-
-def _checked_faces(faces: Faces, role: str, shape: tuple[int, ...] | None = None) -> Faces:
-    if not isinstance(faces, Faces):
-        raise DataError(f"The {role} must be Faces(samples, people), not {type(faces).__name__}.")
-    samples, people = _checked(faces.samples, role, shape), np.asarray(faces.people)
-    low = None if faces.low is None else _checked(faces.low, f"low-resolution {role}")
-    if people.shape != (len(samples),) or (low is not None and len(low) != len(samples)):
-        raise DataError(f"The {role} has {len(samples)} faces. Give one person, and one `low` face, for each.")
-    return Faces(samples, people, low)
-
-
-def _checked(samples: Array, role: str, shape: tuple[int, ...] | None = None) -> Array:
-    samples = np.asarray(samples, dtype=precision_for(np.size(samples)))
-    if samples.ndim not in (2, 3) or samples.size == 0:
-        raise DataError(f"The {role} must have the shape (n, height, width) or (n, d), not {samples.shape}.")
-    if shape is not None and samples.shape[1:] != shape:
-        raise DataError(f"Each face of the {role} must have the shape {shape}, not {samples.shape[1:]}.")
-    if not np.isfinite([samples.min(), samples.max()]).all():
-        raise DataError(f"There is a NaN or an infinite value in the {role}.")
-    return samples

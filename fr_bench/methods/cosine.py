@@ -6,7 +6,8 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import EmbeddingMethod, Faces
+from fr_bench.faces import Faces
+from fr_bench.methods.base import EmbeddingMethod
 from fr_bench.numerics.vectors import flatten
 
 

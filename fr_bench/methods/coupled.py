@@ -11,8 +11,9 @@ import scipy
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError, SettingError
+from fr_bench.faces import Faces
 from fr_bench.methods import coupled_criteria
-from fr_bench.methods.base import EmbeddingMethod, Faces, Metric
+from fr_bench.methods.base import EmbeddingMethod, Metric
 from fr_bench.methods.coupled_criteria import Criterion
 from fr_bench.numerics.eigen import ridged, top_eigenvectors
 from fr_bench.numerics.neighbours import global_terms, local_terms, nearest_mask

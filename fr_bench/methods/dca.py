@@ -6,7 +6,7 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.coupled import TwoResolutions
 from fr_bench.numerics.eigen import principal_axes
 from fr_bench.numerics.pca import Projection

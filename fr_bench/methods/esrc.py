@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fr_bench.arrays import Array
-from fr_bench.methods.base import Faces, Method, require_variation
+from fr_bench.faces import Faces
+from fr_bench.methods.base import Method, require_variation
 from fr_bench.numerics.pca import fit_pca
 from fr_bench.numerics.residuals import class_residuals
 from fr_bench.numerics.scatter import variations
@@ -41,8 +42,9 @@ class ESRC(Method):
         self.variations_ = unit(atoms[squared_norms(atoms) > 1e-20 * squared_norms(atoms).max()])
 
     def remember(self, gallery: Faces) -> None:
-        self.gallery_ = unit(self.pca_(gallery.samples))
-        self.coder_ = SparseCoder(np.concatenate([self.gallery_, self.variations_]), self.lam, self.tolerance)
+        atoms = np.concatenate([gallery.rows(lambda faces: unit(self.pca_(faces.samples))), self.variations_])
+        self.gallery_ = atoms[: len(gallery)]
+        self.coder_ = SparseCoder(atoms, self.lam, self.tolerance)
 
     def compare(self, probes: Array) -> Array:
         signals = unit(self.pca_(probes))

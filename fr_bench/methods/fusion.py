@@ -1,6 +1,7 @@
 """Virtual-sample fusion (Qiu, Zhang, Yang and Ye, Mathematical Problems in Engineering, 2015), round any method."""
 
 import copy
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +11,8 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import SettingError
-from fr_bench.methods.base import Faces, Method, require_pictures
+from fr_bench.faces import Faces, LazyFaces
+from fr_bench.methods.base import Method, require_pictures
 from fr_bench.pictures.photometric import normalise
 from fr_bench.settings import NonNegative
 
@@ -60,7 +62,7 @@ class Fusion(Method):
     def learn(self, source: Faces, gallery: Faces) -> None:
         require_pictures(gallery, self)
         seen = self._view(source, "original") if self.takes_source else None
-        self.members_ = [copy.deepcopy(self.base).fit(seen, own) for _, own in self._galleries(gallery)]
+        self.members_ = [copy.deepcopy(self.base).fit(seen, own[:]) for _, own in self._galleries(gallery)]
 
     def remember(self, gallery: Faces) -> None:
         self.weights_ = []
@@ -84,17 +86,25 @@ class Fusion(Method):
 
     def _galleries(self, gallery: Faces) -> list[tuple[float, Faces]]:
         if self.scheme == "pooled":
-            views = [self._view(gallery, name) for name in VIEWS]
-            low = None if gallery.low is None else np.concatenate([view.low_samples for view in views])
-            return [(1, Faces(np.concatenate([view.samples for view in views]), np.tile(gallery.people, 4), low))]
+            return [(1, self._pooled(gallery))]
         weighted = zip(self.weights or DEFAULT_WEIGHTS[self.scheme], VIEWS, strict=True)
         return [(weight, self._view(gallery, name)) for weight, name in weighted if weight]
 
-    def _view(self, faces: Faces, name: str) -> Faces:
-        def made(pictures: Array) -> Array:
-            return normalise(virtual(pictures, name), self.base.photometric)
+    def _pooled(self, gallery: Faces) -> Faces:
+        """All the faces in one view, then all in the next."""
 
-        return Faces(made(faces.samples), faces.people, None if faces.low is None else made(faces.low))
+        def make(chosen: Any) -> Faces:
+            views, faces = np.divmod(np.arange(len(VIEWS) * len(gallery))[chosen], len(gallery))
+
+            def made(pictures: Array) -> Array:
+                return np.stack([virtual(picture, VIEWS[view]) for picture, view in zip(pictures, views, strict=True)])
+
+            return self._view(gallery[faces].with_pictures(made), "original")
+
+        return LazyFaces(np.tile(gallery.people, len(VIEWS)), make, math.prod(self.gallery_shape_))
+
+    def _view(self, faces: Faces, name: str) -> Faces:
+        return faces.with_pictures(lambda pictures: normalise(virtual(pictures, name), self.base.photometric))
 
 
 def virtual(pictures: Array, name: str) -> Array:

@@ -10,8 +10,9 @@ from fr_bench.arrays import Array, Sparse
 from fr_bench.errors import NotApplicableError
 from fr_bench.methods.base import EmbeddingMethod, Metric
 from fr_bench.methods.reduced import OnReduced
-from fr_bench.numerics.eigen import eigh, principal_axes, ridge_coder, smallest_eigenvectors, solve_ridge
+from fr_bench.numerics.eigen import eigh, principal_axes, smallest_eigenvectors
 from fr_bench.numerics.neighbours import distances_to_others, smallest_mask, undirected
+from fr_bench.numerics.ridge import RidgeCoder, solve_ridge
 from fr_bench.numerics.scatter import gram
 from fr_bench.numerics.vectors import unit
 from fr_bench.progress import progress
@@ -61,7 +62,7 @@ class JSLC(OnReduced, EmbeddingMethod):
     seed: Seed = 0
 
     def extra_bytes(self, source: int, gallery: int) -> float:
-        return 32 * source**2 if self._diagonalises(source) else 0
+        return 16 * source**2 if self._diagonalises(source) else 0
 
     def learn_reduced(self, rows: Array, labels: Array) -> None:
         state = self.start(rows, labels)
@@ -79,7 +80,7 @@ class JSLC(OnReduced, EmbeddingMethod):
                 raise NotApplicableError("JSLC diverged, as it must with laplacian=raw. Use shift, or fewer rounds.")
             if abs(previous - cost) <= SETTLED * abs(cost):
                 break
-        self.coder_ = state.w @ ridge_coder(state.atoms, self.l1)
+        self.coder_ = state.w @ RidgeCoder(state.atoms, self.l1).matrix()
 
     def transform(self, samples: Array) -> Array:
         return self.reduce(samples) @ self.coder_
@@ -88,7 +89,7 @@ class JSLC(OnReduced, EmbeddingMethod):
         graph, x = self._repaired_graph(rows, labels)
         _, w = principal_axes(rows, self.p)
         atoms = unit(np.random.default_rng(self.seed).normal(size=(min(self.atoms, len(rows)), len(rows))) @ rows @ w)
-        codes = x @ (w @ ridge_coder(atoms, self.l1))
+        codes = x @ (w @ RidgeCoder(atoms, self.l1).matrix())
         return State(x, graph, w, atoms, codes, codes)
 
     def objective(self, state: State) -> float:
@@ -156,8 +157,11 @@ def signed_laplacian(rows: Array, labels: Array, k: int) -> Sparse:
 
 @reusable
 def _in_graph_basis(rows: Array, labels: Array, k: int) -> tuple[Array, Array]:
-    spectrum, vectors = eigh(signed_laplacian(rows, labels, k).toarray())
-    return spectrum, vectors.T @ rows
+    # Single precision halves the time, and the four matrices of all pairs that LAPACK holds.
+    precision = float if len(rows) <= DIAGONALISED else np.float32
+    spectrum, vectors = eigh(signed_laplacian(rows, labels, k).astype(precision).toarray())
+    spectrum[np.abs(spectrum) < 1e-4] = 0  # or clipping might scale rounding error up to one
+    return spectrum.astype(float), (vectors.T @ rows.astype(precision)).astype(float)
 
 
 def _solve_sylvester(graph: Sparse, shifts: Array, right: Array) -> Array:

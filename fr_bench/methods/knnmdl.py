@@ -7,7 +7,8 @@ import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import Faces, Method, require_pictures, require_variation
+from fr_bench.faces import Faces
+from fr_bench.methods.base import Method, require_pictures, require_variation
 from fr_bench.numerics.eigen import smallest_eigenvectors
 from fr_bench.numerics.patches import patch_windows
 from fr_bench.numerics.scatter import class_members, gram

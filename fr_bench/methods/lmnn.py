@@ -8,7 +8,7 @@ from fr_bench.arrays import Array, row_blocks
 from fr_bench.methods.base import EmbeddingMethod
 from fr_bench.methods.reduced import OnReduced, require_pairs
 from fr_bench.numerics.descent import minimise
-from fr_bench.numerics.neighbours import distances_to_others
+from fr_bench.numerics.neighbours import PairGradient, distances_to_others
 from fr_bench.numerics.scatter import class_members
 from fr_bench.numerics.vectors import squared_distances
 from fr_bench.settings import Count
@@ -47,7 +47,7 @@ def target_neighbours(rows: Array, labels: Array, k: int) -> Array:
 
 def loss(matrix: Array, rows: Array, labels: Array, targets: Array) -> tuple[float, Array]:
     """The objective and its gradient."""
-    mapped, value, degrees, pulls = rows @ matrix, 0.0, np.zeros(len(rows)), np.empty_like(rows)
+    mapped, value, gradient = rows @ matrix, 0.0, PairGradient(rows)
     for block in row_blocks(len(rows), len(rows)):
         distances = squared_distances(mapped[block], mapped)
         to_others = np.where(labels[block, None] == labels, np.inf, distances)
@@ -59,8 +59,5 @@ def loss(matrix: Array, rows: Array, labels: Array, targets: Array) -> tuple[flo
             weights[each, target] += (target >= 0) + counts
             value += counts.sum()
         value += np.vdot(weights, distances)
-        degrees += weights.sum(axis=0)
-        degrees[block] += weights.sum(axis=1)
-        pulls[block] = weights @ rows
-    half = rows.T @ (degrees[:, None] / 2 * rows - pulls)
-    return float(value) / 2, (half + half.T) @ matrix
+        gradient.add(block, weights)
+    return float(value) / 2, gradient.at(matrix) / 2

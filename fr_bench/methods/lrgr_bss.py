@@ -11,11 +11,13 @@ import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fr_bench.arrays import Array, row_blocks
-from fr_bench.methods.base import Faces, Method, require_pictures, require_variation
-from fr_bench.numerics.eigen import principal_axes, solve_ridge
+from fr_bench.faces import Faces
+from fr_bench.methods.base import Method, require_pictures, require_variation
+from fr_bench.numerics.eigen import principal_axes
 from fr_bench.numerics.patches import patch_windows
+from fr_bench.numerics.ridge import solve_ridge
 from fr_bench.numerics.scatter import class_means, gram, variations
-from fr_bench.numerics.vectors import flatten, squared_distances, squared_norms, unit
+from fr_bench.numerics.vectors import flatten, squared_norms, unit
 from fr_bench.progress import progress
 from fr_bench.settings import Count, NonNegative, Positive
 
@@ -60,24 +62,33 @@ class LRGRBSS(Method):
             self.dictionaries_.append(principal_axes(kept, min(self.atoms, kept.shape[1] // 4))[1].T)
 
     def remember(self, gallery: Faces) -> None:
-        self.gallery_ = gallery.samples.copy()
+        self.gallery_ = gallery.rows(lambda faces: faces.samples.copy())
+        self.squares_ = Faces(self.gallery_, gallery.people).rows(lambda faces: self._squares(faces.samples))
 
     def compare(self, probes: Array) -> Array:
-        distances = np.zeros((len(probes), len(self.gallery_)))
-        for dictionary, own, enrolled in zip(self.dictionaries_, _places(probes), _places(self.gallery_), strict=True):
-            distances += squared_distances(*(self._discount(unit(flatten(x)), dictionary) for x in (own, enrolled)))
+        distances = self.distances(probes)
         shortlists = np.argsort(distances, axis=1, kind="stable")[:, : self.shortlist]
+        listed, within_listed = np.unique(shortlists, return_inverse=True)
 
         votes, totals = np.zeros(shortlists.shape), np.zeros(shortlists.shape)
-        places = zip(self.dictionaries_, _shifted_places(probes), _shifted_places(self.gallery_), strict=True)
+        places = zip(self.dictionaries_, _shifted_places(probes), _shifted_places(self.gallery_[listed]), strict=True)
         for dictionary, own, enrolled in progress(places, "LRGR-BSS", total=len(self.dictionaries_)):
-            residuals = self.residuals(own, enrolled, shortlists, dictionary.astype(np.float32))
+            residuals = self.residuals(own, enrolled, within_listed, dictionary.astype(np.float32))
             votes[np.arange(len(votes)), residuals.argmin(axis=1)] += 1
             totals += residuals
         scores = -1 - distances / len(self.dictionaries_)
         ranked = votes - 0.5 * totals / np.maximum(totals.max(axis=1, keepdims=True), 1e-300)
         np.put_along_axis(scores, shortlists, ranked, axis=1)
         return self.best_of_each_person(scores)
+
+    def distances(self, probes: Array) -> Array:
+        """To each gallery face: the squared distances of the unit patches, discounted, summed over the places."""
+        distances = self._squares(probes)[:, None] + self.squares_
+        for dictionary, own, enrolled in zip(self.dictionaries_, _places(probes), _places(self.gallery_), strict=True):
+            # Discounting the probes twice spares discounting the gallery.
+            pull = 2 * self._discount(self._discount(unit(flatten(own)), dictionary), dictionary)
+            distances -= pull.astype(enrolled.dtype) @ unit(flatten(enrolled)).T
+        return distances
 
     def residuals(self, probes: Array, gallery: Array, shortlists: Array, dictionary: Array) -> Array:
         """`|Y - X_j G_j - B D|` at one place, from patches (n, 9, pixels)."""
@@ -108,6 +119,10 @@ class LRGRBSS(Method):
             sparse = _shrink_blocks(block_state, self.b / self.rho)
         return sparse
 
+    def _squares(self, faces: Array) -> Array:
+        places = zip(self.dictionaries_, _places(faces), strict=True)
+        return np.sum([squared_norms(self._discount(unit(flatten(own)), each)) for each, own in places], axis=0)
+
     def _discount(self, patches: Array, dictionary: Array) -> Array:
         """Eliminating B leaves the metric I - D'D / (1 + c). This applies its square root."""
         rows = patches.reshape(-1, patches.shape[-1])
@@ -117,7 +132,7 @@ class LRGRBSS(Method):
 
 
 def _places(pictures: Array, margin: int = 0) -> Iterator[Array]:
-    padded = np.pad(pictures, [(0, 0), (margin, margin), (margin, margin)], mode="edge")
+    padded = np.pad(pictures, [(0, 0), (margin, margin), (margin, margin)], mode="edge") if margin else pictures
     windows = patch_windows(padded, overlapping=True, margin=margin)
     return (windows[:, row, column] for row, column in np.ndindex(windows.shape[1:3]))
 

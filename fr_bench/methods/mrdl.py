@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from fr_bench.arrays import Array
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.coupled import TwoResolutions
-from fr_bench.numerics.eigen import ridge_coder, solve_ridge
 from fr_bench.numerics.pca import Projection
+from fr_bench.numerics.ridge import RidgeCoder, solve_ridge
 from fr_bench.numerics.vectors import flatten, unit
 from fr_bench.settings import Count, Positive, Seed
 
@@ -30,14 +30,14 @@ class MRDL(TwoResolutions):
         sides = [unit(flatten(samples)) for samples in (source.samples, source.low_samples)]
         _, dictionary = self.factorise(np.hstack(sides))
         parts = np.split(dictionary, [sides[0].shape[1]], axis=1)
-        coders = [ridge_coder(part, self.beta) for part in parts]
+        coders = [RidgeCoder(part, self.beta).matrix() for part in parts]
         self.keep(*(Projection(side.mean(axis=0), coder) for side, coder in zip(sides, coders, strict=True)))
 
     def factorise(self, rows: Array) -> tuple[Array, Array]:
         """X and D, by alternating ridge regressions."""
         dictionary = rows[np.random.default_rng(self.seed).permutation(len(rows))[: self.atoms]]
         for _ in range(self.rounds):
-            codes = solve_ridge(dictionary @ dictionary.T, self.beta, dictionary @ rows.T).T
+            codes = RidgeCoder(dictionary, self.beta)(rows)
             dictionary = solve_ridge(codes.T @ codes, self.beta, codes.T) @ rows
         return codes, dictionary
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.reduced import OnReduced, require_pairs
 from fr_bench.numerics.clusters import kmeans
 from fr_bench.numerics.descent import minimise
@@ -17,6 +17,8 @@ from fr_bench.progress import progress
 from fr_bench.settings import Count, Seed
 
 LEAST_GAIN = 1e-4
+# So many differences stay in the processor's cache.
+_CACHED = 2**16
 
 
 class Triplets(NamedTuple):
@@ -48,13 +50,16 @@ class PRDC(OnReduced):
             raise NotApplicableError(f"{type(self).__name__} finds no direction that tells the source's people apart.")
 
     def remember(self, gallery: Faces) -> None:
-        self.gallery_ = self.reduce(gallery.samples)
+        self.gallery_ = gallery.rows(lambda faces: self.reduce(faces.samples))
 
     def compare(self, probes: Array) -> Array:
-        rows = self.reduce(probes)
-        blocks = row_blocks(len(rows), self.gallery_.size, budget=2**19)
-        distances = [squared_norms(np.abs(rows[block, None] - self.gallery_) @ self.map_) for block in blocks]
-        return self.best_of_each_person(-np.concatenate(distances))
+        rows, distances = self.reduce(probes), np.empty((len(probes), len(self.gallery_)))
+        for faces in row_blocks(len(self.gallery_), rows.shape[1], budget=_CACHED):
+            enrolled = self.gallery_[faces]
+            for block in row_blocks(len(rows), enrolled.size, budget=_CACHED):
+                gaps = rows[block, None] - enrolled
+                distances[block, faces] = squared_norms(np.abs(gaps, out=gaps) @ self.map_)
+        return self.best_of_each_person(-distances)
 
     def triplets(self, rows: Array, labels: Array) -> Triplets:
         generator, near, far, pairs = np.random.default_rng(self.seed), [], [], []

@@ -7,7 +7,8 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import Faces, Method
+from fr_bench.faces import Faces
+from fr_bench.methods.base import Method
 from fr_bench.numerics.pca import fit_pca
 from fr_bench.numerics.vectors import flatten, unit
 from fr_bench.settings import Count

@@ -10,12 +10,16 @@ from typing import Literal
 import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
-from fr_bench.methods.base import Faces, Method
-from fr_bench.numerics.eigen import ridge_coder
+from fr_bench.faces import Faces
+from fr_bench.methods.base import Method
 from fr_bench.numerics.residuals import atom_residuals, class_residuals
+from fr_bench.numerics.ridge import RidgeCoder
 from fr_bench.numerics.scatter import class_members
 from fr_bench.numerics.vectors import flatten, squared_norms, unit
 from fr_bench.settings import Count, Positive
+
+# Up to this many gallery pictures, all probes take their systems from one Gram matrix.
+SHARED_GRAM = 5000
 
 
 @dataclass(kw_only=True)
@@ -32,19 +36,24 @@ class RidgeRepresentation(Method):
         """Everything depends on the enrolled gallery alone."""
 
     def remember(self, gallery: Faces) -> None:
-        self.atoms_ = unit(flatten(gallery.samples))
-        self.coder_ = ridge_coder(self.atoms_, self.mu)
+        self.atoms_ = gallery.rows(lambda faces: unit(flatten(faces.samples)))
+        self.coder_ = RidgeCoder(self.atoms_, self.mu)
+
+    def signals(self, probes: Array) -> Array:
+        return unit(flatten(probes)).astype(self.atoms_.dtype, copy=False)
 
 
 @dataclass(kw_only=True)
 class SecondPhase(RidgeRepresentation):
     """A classifier that codes each probe again, over pictures chosen for it."""
 
-    def extra_bytes(self, source: int, gallery: int) -> float:
-        return 24 * gallery**2
-
     def codes_over(self, signals: Array, chosen: Array) -> Array:
         """Each signal's code over its own `chosen` atoms, with zeros for the others."""
+        if len(self.atoms_) > SHARED_GRAM:
+            codes = np.zeros((len(signals), len(self.atoms_)), signals.dtype)
+            for code, signal, own in zip(codes, signals, chosen, strict=True):
+                code[own] = RidgeCoder(self.atoms_[own], self.mu)(signal)
+            return codes
         gram, overlaps = self.atoms_ @ self.atoms_.T + self.mu * np.eye(len(self.atoms_)), signals @ self.atoms_.T
         codes = np.zeros_like(overlaps)
         for block in row_blocks(len(signals), chosen.shape[1] ** 2, budget=2**20):
@@ -67,8 +76,8 @@ class CRC(RidgeRepresentation):
     residual: Literal["plain", "regularised"] = "plain"
 
     def compare(self, probes: Array) -> Array:
-        signals = unit(flatten(probes))
-        codes = signals @ self.coder_
+        signals = self.signals(probes)
+        codes = self.coder_(signals)
         residuals = class_residuals(signals, codes, self.atoms_, self.gallery_labels_)
         if self.residual == "regularised":
             squares = np.column_stack([squared_norms(codes[:, own]) for own in class_members(self.gallery_labels_)])
@@ -81,8 +90,8 @@ class INNC(RidgeRepresentation):
     """Improved nearest neighbour (Xu, Zhu, Chen and Pan): the least residual of any one of a person's pictures."""
 
     def compare(self, probes: Array) -> Array:
-        signals = unit(flatten(probes))
-        return self.best_of_each_person(-atom_residuals(signals, signals @ self.coder_, self.atoms_))
+        signals = self.signals(probes)
+        return self.best_of_each_person(-atom_residuals(signals, self.coder_(signals), self.atoms_))
 
 
 @dataclass(kw_only=True)
@@ -90,10 +99,11 @@ class SFRFR(SecondPhase):
     """Xu and Zhu (2013): the probe is coded over each person's nearest picture only."""
 
     def compare(self, probes: Array) -> Array:
-        signals, people = unit(flatten(probes)), class_members(self.gallery_labels_)
-        if len(people) == len(self.atoms_):
-            return -atom_residuals(signals, signals @ self.coder_, self.atoms_)
+        signals = self.signals(probes)
+        if len(self.classes_) == len(self.atoms_):
+            return -atom_residuals(signals, self.coder_(signals), self.atoms_)
         distances = squared_norms(self.atoms_) - 2 * signals @ self.atoms_.T
+        people = class_members(self.gallery_labels_)
         nearest = np.column_stack([own[distances[:, own].argmin(axis=1)] for own in people])
         return -class_residuals(signals, self.codes_over(signals, nearest), self.atoms_, self.gallery_labels_)
 
@@ -108,7 +118,7 @@ class TPTSR(SecondPhase):
     kept: Count | None = None
 
     def compare(self, probes: Array) -> Array:
-        signals = unit(flatten(probes))
-        order = np.argsort(atom_residuals(signals, signals @ self.coder_, self.atoms_), axis=1, kind="stable")
+        signals = self.signals(probes)
+        order = np.argsort(atom_residuals(signals, self.coder_(signals), self.atoms_), axis=1, kind="stable")
         codes = self.codes_over(signals, order[:, : self.kept or math.ceil(len(self.atoms_) / 4)])
         return -class_residuals(signals, codes, self.atoms_, self.gallery_labels_)

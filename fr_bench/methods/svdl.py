@@ -7,7 +7,7 @@ import numpy as np
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
 from fr_bench.methods.esrc import ESRC
-from fr_bench.numerics.eigen import solve_ridge
+from fr_bench.numerics.ridge import RidgeCoder
 from fr_bench.numerics.scatter import centred, class_members
 from fr_bench.numerics.sparse import SparseCoder
 from fr_bench.numerics.vectors import soft_threshold, squared_norms, unit
@@ -37,7 +37,7 @@ class SVDL(ESRC):
     def variation_atoms(self, source: Array, labels: Array, gallery: Array) -> Array:
         references, changes = reference_changes(unit(source), labels)
         gallery = unit(gallery)
-        mixing = solve_ridge(references @ references.T, self.l1, references @ gallery.T).T
+        mixing = RidgeCoder(references, self.l1)(gallery)
         targets = np.concatenate(mixing @ changes)
         if not (usable := np.flatnonzero(squared_norms(targets) > 1e-20)).size:
             raise NotApplicableError("SVDL finds no variation to learn from. Use a larger source.")
@@ -61,7 +61,7 @@ class SVDL(ESRC):
 
     def best_mixing(self, references: Array, changes: Array, gallery: Array, explained: list[Array]) -> Array:
         inputs, outputs = np.hstack([references, *changes]), np.hstack([gallery, *explained])
-        return solve_ridge(inputs @ inputs.T, self.l1, inputs @ outputs.T).T
+        return RidgeCoder(inputs, self.l1)(outputs)
 
     def _costs(self, targets: Array, codes: Array, dictionary: Array) -> Array:
         return squared_norms(targets - codes @ dictionary) + self.l2 * np.abs(codes).sum(axis=1)

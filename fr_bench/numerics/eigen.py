@@ -1,4 +1,4 @@
-"""Symmetric eigenproblems and solves. Eigenvectors are columns, and their largest entry is positive."""
+"""Symmetric eigenproblems. Eigenvectors are columns, and their largest entry is positive."""
 
 from contextlib import suppress
 
@@ -59,20 +59,6 @@ def principal_components(rows: Array, count: int | None, energy: float) -> tuple
     axes = rows.T @ (vectors / np.sqrt(values))
     signs = _signs(axes)
     return np.multiply(axes, signs, out=axes), vectors * (np.sqrt(values) * signs)
-
-
-def solve_ridge(gram: Array, strength: float, right: Array) -> Array:
-    """`(gram + strength I)^-1 right`."""
-    factor = scipy.linalg.cho_factor(gram + strength * np.eye(len(gram)), check_finite=False)
-    return scipy.linalg.cho_solve(factor, right, check_finite=False)
-
-
-def ridge_coder(atoms: Array, strength: float) -> Array:
-    """The matrix that takes a row x to the c of least `|x - c @ atoms|^2 + strength |c|^2`."""
-    inverse = _smaller_gram(atoms)
-    inverse.flat[:: len(inverse) + 1] += strength
-    inverse = scipy.linalg.inv(inverse, assume_a="pos", overwrite_a=True, check_finite=False)
-    return atoms.T @ inverse if _is_wide(atoms) else inverse @ atoms.T
 
 
 def row_rank(rows: Array) -> int:

@@ -33,6 +33,22 @@ def distances_to_others(rows: Array) -> Iterator[tuple[slice, Array]]:
         yield block, distances
 
 
+class PairGradient:
+    """The gradient in T of the sum of `weights[i, j] |(rows[i] - rows[j]) @ T|^2`, from blocks of the weights."""
+
+    def __init__(self, rows: Array) -> None:
+        self._rows, self._degrees, self._pulls = rows, np.zeros(len(rows)), np.empty_like(rows)
+
+    def add(self, block: slice, weights: Array) -> None:
+        self._degrees += weights.sum(axis=0)
+        self._degrees[block] += weights.sum(axis=1)
+        self._pulls[block] = weights @ self._rows
+
+    def at(self, matrix: Array) -> Array:
+        half = self._rows.T @ (self._degrees[:, None] / 2 * self._rows - self._pulls)
+        return 2 * (half + half.T) @ matrix
+
+
 def undirected(blocks: list[Sparse]) -> Sparse:
     """A graph from blocks of its rows, with each link going both ways."""
     graph = scipy.sparse.vstack(blocks, format="csr")

@@ -6,7 +6,7 @@ import numpy as np
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import ConvergenceWarning
-from fr_bench.numerics.eigen import ridge_coder
+from fr_bench.numerics.ridge import RidgeCoder
 from fr_bench.numerics.vectors import squared_norms
 from fr_bench.progress import progress
 
@@ -14,6 +14,8 @@ from fr_bench.progress import progress
 RELAXATION = 1.8
 RHO_PER_PENALTY = 25
 CHECK_EVERY = 5
+# A product with fewer signals than this mostly waits for the atoms to be read.
+FEWEST_SIGNALS = 128
 
 
 class SparseCoder:
@@ -35,7 +37,7 @@ class SparseCoder:
         self.penalty, self.tolerance, self.max_iterations = penalty, tolerance, max_iterations
         self.non_negative = non_negative
         self.rho = RHO_PER_PENALTY * penalty
-        self._ridge_solution = ridge_coder(atoms, self.rho).astype(np.float32)
+        self._ridge_solution = RidgeCoder(atoms, self.rho).matrix().astype(np.float32)
         # The least-squares step multiplies by rho (G + rho I)^-1 = I - atoms @ ridge_solution, G being the Gram matrix.
         factors = [atoms.astype(np.float32), self._ridge_solution]
         self._factors = factors if 2 * atoms.shape[1] < len(atoms) else [factors[0] @ factors[1]]
@@ -44,7 +46,7 @@ class SparseCoder:
         """Codes, one row a signal."""
         codes = np.empty((len(signals), self._ridge_solution.shape[1]))
         with progress(None, "Sparse coding", total=len(signals)) as bar:
-            for block in row_blocks(len(codes), codes.shape[1], budget=2**19):
+            for block in row_blocks(len(codes), codes.shape[1], max(2**19, FEWEST_SIGNALS * codes.shape[1])):
                 codes[block] = self._solve(signals[block].astype(np.float32) @ self._ridge_solution)
                 bar.update(block.stop - block.start)
         return codes

@@ -38,7 +38,7 @@ def detect_eyes(pictures: Sequence[Picture], detector: Detector, folder: Locatio
         weights = local_weights("shape_predictor_5_face_landmarks.dat", folder, DLIB_MODELS)
     contents, per_thread = Contents(pictures), threading.local()
 
-    def work(_: Picture, pixels: Array) -> tuple[Array, int]:
+    def work(_: int, pixels: Array) -> tuple[Array, int]:
         if not hasattr(per_thread, "find_eyes"):
             per_thread.find_eyes = _load(detector, weights)
         return central_face(pixels, per_thread.find_eyes)

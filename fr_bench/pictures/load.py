@@ -26,14 +26,15 @@ class Aligned(NamedTuple):
 def load_faces(pictures: Sequence[Picture], frame: Frame, contents: Contents | None = None) -> Aligned:
     """Aligned faces, or one error that names every picture that cannot be used."""
 
-    def align(picture: Picture, pixels: Array) -> tuple[Array, str]:
-        grey = to_grey(pixels)
-        face = cut_face(pixels if frame.colour else grey, picture.eyes, picture.box, frame)
-        return face, bytes_fingerprint(np.ascontiguousarray(grey))
-
     def compute() -> tuple[Array, Array]:
-        faces, digests = zip(*map_pictures(align, pictures, "Reading faces", known), strict=True)
-        return np.stack(faces), np.array(digests)
+        faces = np.empty((len(pictures), *frame.shape), np.uint8)
+
+        def align(index: int, pixels: Array) -> str:
+            grey, picture = to_grey(pixels), pictures[index]
+            faces[index] = cut_face(pixels if frame.colour else grey, picture.eyes, picture.box, frame)
+            return bytes_fingerprint(np.ascontiguousarray(grey))
+
+        return faces, np.array(map_pictures(align, pictures, "Reading faces", known))
 
     known = contents or Contents(pictures)
     aligned = Aligned(*reuse("faces", (known.geometry_key(pictures), frame), compute))
@@ -42,20 +43,21 @@ def load_faces(pictures: Sequence[Picture], frame: Frame, contents: Contents | N
 
 
 def map_pictures(
-    work: Callable[[Picture, Array], Result],
+    work: Callable[[int, Array], Result],
     pictures: Sequence[Picture],
     description: str,
     contents: Contents,
 ) -> list[Result]:
-    """`work(picture, pixels)` for each picture. Every fault is gathered into one error."""
+    """`work(index, pixels)` for each picture. Every fault is gathered into one error."""
 
-    def attempt(picture: Picture) -> Result | DataError:
+    def attempt(index: int) -> Result | DataError:
+        picture = pictures[index]
         try:
-            return work(picture, pixels_of(picture, contents.read(picture.path)))
+            return work(index, pixels_of(picture, contents.read(picture.path)))
         except DataError as error:
             return DataError(f"{picture.name}: {error}")
 
-    results = map_in_threads(attempt, pictures, description)
+    results = map_in_threads(attempt, range(len(pictures)), description)
     if faults := dict.fromkeys(str(result) for result in results if isinstance(result, DataError)):
         raise DataError(
             f"{len(faults)} of {len(pictures)} pictures cannot be used. Mend or remove them, and run again."

@@ -57,3 +57,7 @@ class Frame:
     eyes: Four | None = None
     colour: bool = False
     filter: Filter = "area"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (self.height, self.width, 3) if self.colour else (self.height, self.width)

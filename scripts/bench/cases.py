@@ -78,7 +78,7 @@ def sklearn_fld(data):
 
 
 def _coupled_faces(data):
-    from fr_bench.methods.base import Faces
+    from fr_bench.faces import Faces
 
     source = Faces(data["source"], data["labels"], data["low_source"])
     return source, Faces(data["gallery"], np.arange(len(data["gallery"])), data["low_gallery"])

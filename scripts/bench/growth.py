@@ -1,20 +1,31 @@
 """How time and memory grow: `growth.py SIZE[,SIZE] [METHOD ...]`, with sizes demo, paper, large and gallery.
 
-Each is a cold run from the command line. `fit_s` and `score_s` are the estimator's own calls, which is what a Python
-program pays. It needs FR_BENCH_DATA, and adds its rows to growth.csv.
+Each is a cold run from the command line, but for the huge gallery's pictures, which are read once. `fit_s` and `score_s`
+are the estimator's own calls, which is what a Python program pays.
+It needs FR_BENCH_DATA, and adds its rows to growth.csv.
 """
 
+import os
+import shutil
 import sys
 import tempfile
+import time
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from measure import RESULTS, measure, write_rows
 
+import fr_bench
+from fr_bench.cache import Cache
 from fr_bench.cli.catalogue import Catalogue
 from fr_bench.datasets.manifest import manifest_text
 from fr_bench.datasets.muct import MUCT
+from fr_bench.memory import estimated_bytes
+from fr_bench.protocol import make_split
+from fr_bench.runner import Runner
 from fr_bench.threads import usable_cores
 
 # Source, gallery and probes: 200, 20, 180; 1,200, 158, 1,422; 12,000, 276, 3,479; 1,200, 100,000, 10,000.
@@ -22,11 +33,14 @@ SIZES = {
     "demo": "",
     "paper": "source=lfw_generic target=lfw",
     "large": "source=lfw source.min_pictures=1 source.pictures=40 source.probe_size=null target=muct",
-    "gallery": "source=lfw_generic target=manifest",
+    "gallery": "source=lfw_generic",
 }
+# Against the huge gallery these get 100 probes. Scoring is in blocks, so more would add time and no memory.
+SLOW_TO_SCORE = {"covnfr", "esrc", "lrgr_bss", "prdc", "rdml_ccpvl", "svdl", "tptsr"}
+SHORTENED = {"occlusion_cnn": ["method.steps=100"]}
 
 
-def huge_gallery(path: Path) -> None:
+def huge_gallery(path: Path, probes: int) -> None:
     """Real faces, each cut in several ways that count as different people. Only the sizes mean anything."""
     pictures, generator = MUCT().everything(), np.random.default_rng(0)
 
@@ -39,20 +53,39 @@ def huge_gallery(path: Path) -> None:
             for index, each in enumerate(chosen)
         ]
 
-    path.write_text(manifest_text(cuts(pictures[::2], 100_000, "gallery") + cuts(pictures[1::2], 10_000, "probe")))
+    path.write_text(manifest_text(cuts(pictures[::2], 100_000, "gallery") + cuts(pictures[1::2], probes, "probe")))
 
 
-def timed_run(method: str, settings: list[str]) -> dict:
+def timed_run(method: str, settings: list[str], cache: Path) -> dict:
     with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(cache, f"{folder}/.cache", copy_function=os.link)
         command = [Path(sys.executable).with_name("fr-bench"), f"method={method}", *settings, f"output_dir={folder}"]
         measured = measure(command, FR_BENCH_CACHE=f"{folder}/.cache")
         metrics = next((pd.read_csv(path).iloc[0] for path in Path(folder).glob("*/metrics.csv")), {})
     return {
-        **{"threads": usable_cores(), "command_s": f"{measured.seconds:.1f}"},
+        **{"probes": metrics.get("n_probes", ""), "threads": usable_cores(), "command_s": f"{measured.seconds:.1f}"},
         **{f"{step}_s": metrics.get(f"{step}_seconds", "") for step in ("fit", "score")},
         "peak_mb": round(measured.peak_mb),
+        "estimate_mb": estimate_mb(method, settings),
         "error": measured.output.partition("error: ")[2].partition(". ")[0] or "failed" * bool(measured.status),
     }
+
+
+def estimate_mb(method: str, settings: list[str]) -> int:
+    (experiment,) = fr_bench.experiments(*settings, method=method)
+    source = experiment.source.listing("source").pictures if experiment.reads_source else []
+    return round(estimated_bytes(experiment, make_split(source, experiment.target.listing("target").pictures)) / 2**20)
+
+
+@cache
+def huge_target(probes: int, scratch: Path) -> tuple[list[str], Path]:
+    """Its settings, and a cache in which its pictures have been read."""
+    manifest, folder = scratch / f"{probes}.csv", scratch / f"cache-{probes}"
+    huge_gallery(manifest, probes)
+    settings, started = ["target=manifest", f"target.root={manifest}"], time.perf_counter()
+    Runner(Cache(folder)).picture_set(fr_bench.experiments(*settings)[0].target, "target")
+    print(f"Read {100_000 + probes} pictures in {time.perf_counter() - started:.0f} s", flush=True)
+    return settings, folder
 
 
 def add_row(row: dict) -> None:
@@ -63,11 +96,15 @@ def add_row(row: dict) -> None:
     print(*row.values(), flush=True)
 
 
-for size in sys.argv[1].split(","):
+def main(sizes: str, *methods: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        settings = SIZES[size].split()
-        if size == "gallery":
-            huge_gallery(Path(scratch, "huge.csv"))
-            settings.append(f"target.root={scratch}/huge.csv")
-        for method in sys.argv[2:] or sorted(Catalogue().files("method").keys() - {"occlusion_cnn"}):
-            add_row({"method": method, "size": size, **timed_run(method, settings)})
+        (cold := Path(scratch, "cold")).mkdir()
+        for size, method in product(sizes.split(","), methods or sorted(Catalogue().files("method"))):
+            probes = 100 if method in SLOW_TO_SCORE else 10_000
+            target, cache = huge_target(probes, Path(scratch)) if size == "gallery" else ([], cold)
+            settings = [*SIZES[size].split(), *target, *SHORTENED.get(method, [])]
+            add_row({"method": method, "size": size, **timed_run(method, settings, cache)})
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

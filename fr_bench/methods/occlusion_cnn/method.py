@@ -8,9 +8,10 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import DataError, MissingWeightsError, SettingError
+from fr_bench.faces import Faces
 from fr_bench.files import csv_text
 from fr_bench.fingerprint import fingerprint
-from fr_bench.methods.base import EmbeddingMethod, Faces, require_pictures
+from fr_bench.methods.base import EmbeddingMethod, require_pictures
 from fr_bench.methods.occlusion_cnn.architecture import FORMS, Architecture
 from fr_bench.methods.occlusion_cnn.batches import Augmentation
 from fr_bench.methods.occlusion_cnn.checkpoint import Checkpoint

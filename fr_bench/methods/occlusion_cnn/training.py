@@ -1,6 +1,7 @@
 """Alternating gradient descent on the trunk, U and V, resumable from plain arrays."""
 
 import math
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +39,7 @@ class Trainer:
         self.recipe, self.device = recipe, torch.device(device)
         # Channels-last is the faster layout for small kernels, and far the slower for wide ones.
         self.layout = torch.channels_last if max(recipe.form.sizes) <= 5 else torch.contiguous_format
-        with torch.random.fork_rng(devices=[]):
+        with self._own_randomness():
             torch.manual_seed(recipe.seed)
             self.network = network = TwoChannelNetwork(recipe.form, people)
         network.to(self.device).to(memory_format=self.layout)  # type: ignore[call-overload]
@@ -65,7 +66,7 @@ class Trainer:
         total = recipe.pretraining_steps + recipe.form.steps
         self.network.train()
         steps = progress(range(len(self.history), total), "Training", initial=len(self.history), total=total)
-        with torch.random.fork_rng(devices=[]), torch.backends.cudnn.flags(enabled=True, deterministic=True):
+        with self._own_randomness(), torch.backends.cudnn.flags(enabled=True, deterministic=True):
             for step in steps:
                 # Each step has its own seed, so a resumed run is the run that was interrupted.
                 generator = np.random.default_rng([recipe.seed, step])
@@ -100,6 +101,10 @@ class Trainer:
         self.optimisers[group].zero_grad()
         loss.backward(inputs=self.groups[group])  # type: ignore[no-untyped-call]
         self.optimisers[group].step()
+
+    def _own_randomness(self) -> AbstractContextManager[None]:
+        """Seeding inside it leaves the caller's generators as they were."""
+        return torch.random.fork_rng(devices=[self.device] if self.device.type == "cuda" else [])
 
     def _step(self, step: int, inputs: Tensor, labels: Tensor) -> list[float]:
         network, recipe, pretraining = self.network, self.recipe, step < self.recipe.pretraining_steps

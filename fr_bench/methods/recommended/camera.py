@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from fr_bench.arrays import Array
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.recommended.enlarge import resized
 from fr_bench.methods.recommended.warps import MOVEMENTS, moved
 from fr_bench.pictures.picture import STANDARD_SIZE

@@ -1,7 +1,7 @@
 """Coupled mappings' view of the same pictures. On tiny probes they keep what local features lose."""
 
 from fr_bench.arrays import Array
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.coupled import CoupledMappings
 from fr_bench.numerics.vectors import unit
 from fr_bench.pictures.photometric import standardise
@@ -11,7 +11,7 @@ class CoupledBranch:
     """SDA on the source and the gallery, with no adaptation."""
 
     def __init__(self, source: Faces, gallery: Faces) -> None:
-        domains = (Faces(standardise(d.samples), d.people, standardise(d.low_samples)) for d in (source, gallery))
+        domains = (domain.with_pictures(standardise) for domain in (source, gallery))
         self.method = CoupledMappings(adaptation="none").fit(*domains)
 
     def enrolled(self, faces: Array, low: Array | None) -> Array:

@@ -9,9 +9,10 @@ import numpy as np
 
 from fr_bench.arrays import Array, in_blocks, row_blocks
 from fr_bench.errors import NotApplicableError, SettingError
+from fr_bench.faces import Faces
 from fr_bench.features.base import Features
 from fr_bench.features.network import Network
-from fr_bench.methods.base import EmbeddingMethod, Faces, require_pictures
+from fr_bench.methods.base import EmbeddingMethod, require_pictures
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.coupling import CoupledBranch
 from fr_bench.methods.recommended.enlarge import Enlarger, learn_enlarger
@@ -128,7 +129,7 @@ class Recommended(EmbeddingMethod):
         return in_blocks(embed, len(samples), 1, BLOCK_FACES, np.float32)
 
     def remember(self, gallery: Faces) -> None:
-        self.templates_ = self.transform(gallery.samples, gallery.low)
+        self.templates_ = gallery.rows(lambda faces: self.transform(faces.samples, faces.low), np.float32)
 
     def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, CoupledBranch | NetworkBranch]]:
         """Other views of the pictures, each with its share of the score."""

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fr_bench.arrays import Array
+from fr_bench.faces import Faces
 from fr_bench.features.base import Features
-from fr_bench.methods.base import Faces
 from fr_bench.numerics.vectors import flatten, unit
 
 if TYPE_CHECKING:
@@ -18,18 +18,13 @@ class NetworkBranch:
 
     def __init__(self, network: Features, method: "Recommended", source: Faces, gallery: Faces) -> None:
         self.network = network
-        self.method = method.fit(self._faces(source), self._faces(gallery))
+        self.method = method.fit(source.with_pictures(self._vectors), gallery.with_pictures(self._vectors))
 
     def enrolled(self, faces: Array, low: Array | None) -> Array:
         return self.method.transform(self._vectors(faces), None if low is None else self._vectors(low))
 
     def probes(self, faces: Array) -> Array:
         return self.method.transform_probes(self._vectors(faces))
-
-    def _faces(self, faces: Faces) -> Faces:
-        return Faces(
-            self._vectors(faces.samples), faces.people, None if faces.low is None else self._vectors(faces.low)
-        )
 
     def _vectors(self, faces: Array) -> Array:
         return np.mean([unit(flatten(self.network.describe(faces[..., ::way]))) for way in (1, -1)], axis=0)

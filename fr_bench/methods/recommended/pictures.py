@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fr_bench.arrays import Array
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import Enlarger
 from fr_bench.methods.recommended.filters import FilterBank

@@ -7,7 +7,7 @@ import numpy as np
 
 from fr_bench.arrays import Array
 from fr_bench.errors import NotApplicableError
-from fr_bench.methods.base import Faces
+from fr_bench.faces import Faces
 from fr_bench.methods.recommended.metric import gallery_mean
 from fr_bench.numerics.eigen import principal_axes
 from fr_bench.numerics.scatter import centred
