@@ -10,7 +10,11 @@ from pathlib import Path
 import pytest
 import yaml
 from helpers import write_orl
+from omegaconf import OmegaConf
 
+from fr_bench.cli.catalogue import FOLDERS, Catalogue
+from fr_bench.cli.jobs import config_of
+from fr_bench.cli.overrides import to_override
 from fr_bench.runs import Run
 
 ORL = ["method=sda", "source=none", "target=orl"]
@@ -141,3 +145,21 @@ def test_a_slow_step_shows_a_bar_on_a_terminal():
         [sys.executable, "-c", script], stderr=terminal, check=True, env=os.environ | {"OMP_NUM_THREADS": "1"}
     )
     assert b"Reading faces" in os.read(reader, 4096)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["seed=3", "method=jslc", "preprocess.probe_size=12", "target=lfw"],
+        ["method=nca", "method.estimator.tol=0.1", "method.grid={components:[5,9]}", "~method.metric"],
+        ["source=[muct,orl]", "source.parts.orl.root=a,b", "method.k=${draws}", "draws=2"],
+    ],
+)
+def test_settings_apply_as_hydra_applies_them(arguments):
+    overrides = [to_override(argument) for argument in arguments]
+    composed, ours = Catalogue().compose(overrides), config_of(overrides, Catalogue())
+    for group in FOLDERS:
+        del ours[group]["name"]
+    assert ours == OmegaConf.to_container(
+        OmegaConf.masked_copy(composed, list(composed.keys() - {"hydra"})), resolve=True
+    )

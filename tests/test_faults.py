@@ -1,6 +1,7 @@
 """Kills, crashes, races and full disks lose no finished result and give no wrong one."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -172,6 +173,12 @@ def test_the_cache_shows_its_size_and_clears_only_its_own_files(cli, monkeypatch
     cli("cache", "--clear")
     assert cli("cache").out.startswith("0.0 MB")
     assert len(finished()) == 1
+
+
+def test_parallel_jobs_are_each_taken_once():
+    sweep = [*SWEEP[:3], "method.eps=1,2,3,4,5", "hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+    said = subprocess.run([*COMMAND, *sweep], capture_output=True, text=True).stderr
+    assert sorted(re.findall(r"job (\d) finished", said)) == list("12345")
 
 
 def test_parallel_jobs_share_the_cores(cli):

@@ -1,10 +1,10 @@
 """The shipped configs and the user's own, composed by Hydra."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from hydra import compose, initialize_config_dir
@@ -27,10 +27,16 @@ FOLDERS = {
 }
 
 
+class _Composition(NamedTuple):
+    config: dict[str, Any]  # with its interpolations still to be resolved
+    choices: dict[str, str]
+    sweep: dict[str, Any]
+
+
 class Catalogue:
     def __init__(self, config_dir: str | Path | None = None) -> None:
         self.config_dir = Path(config_dir).expanduser().resolve() if config_dir else None
-        self._composed: dict[tuple[str, str], tuple[dict[str, Any], dict[str, str]]] = {}
+        self._composed: dict[tuple[str, ...], _Composition] = {}
         if self.config_dir and not self.config_dir.is_dir():
             raise SettingError(f"--config-dir: there is no folder {self.config_dir}.")
 
@@ -63,28 +69,40 @@ class Catalogue:
         with explaining_hydra(), initialize_config_dir(str(CONF), version_base="1.3"):
             return compose("config", [*search, *overrides], return_hydra_config=True)
 
+    def resolve(self, overrides: Sequence[str], settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+        """A job's config as plain values. Composing is slow, so jobs that differ only in `settings` share it."""
+        config, choices, _ = self._composition(*overrides)
+        return _resolved(config, choices, settings)
+
+    def declared_sweep(self, overrides: Sequence[str]) -> list[str]:
+        """What an experiment file sweeps over."""
+        return [f"{key}={value}" for key, value in self._composition(*overrides).sweep.items()]
+
     def assemble(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        """`plain_config` of the same settings, from parts that are composed only once. Tables need thousands."""
+        """What `resolve` gives for the same settings, with each group composed alone. Tables need thousands."""
         named = {group: settings[group] for group in FOLDERS if group in settings}
         named = {group: "+".join(name) if isinstance(name, list) else str(name) for group, name in named.items()}
-        config, choices = self._with_choice("method", named.get("method", ""))
-        config = config | {group: self._with_choice(group, name)[0].get(group, {}) for group, name in named.items()}
-        with explaining_hydra():
-            merged = OmegaConf.create(config)
-            for key in [key for key in settings if key not in named]:
-                OmegaConf.update(merged, key, settings[key])
-        return _resolved(merged, choices | named)
+        config, choices, _ = self._with_choice("method", named.get("method", ""))
+        config = config | {group: self._with_choice(group, name).config.get(group, {}) for group, name in named.items()}
+        return _resolved(config, choices | named, [item for item in settings.items() if item[0] not in named])
 
     def published_files(self) -> list[Path]:
         return sorted((CONF / "published").glob("*.csv"))
 
-    def _with_choice(self, group: str, name: str) -> tuple[dict[str, Any], dict[str, str]]:
-        if (group, name) not in self._composed:
+    def _with_choice(self, group: str, name: str) -> _Composition:
+        overrides = (f"{group}={name}",) if name else ()
+        if overrides not in self._composed:
             for each in set(name.split("+")) - {"", *self.files(FOLDERS[group])}:
                 raise unknown(group, each, self.files(FOLDERS[group]))
-            config: Any = OmegaConf.to_container(self.compose([f"{group}={name}"] if name else []))
-            self._composed[group, name] = (config, config.pop("hydra")["runtime"]["choices"])
-        return self._composed[group, name]
+        return self._composition(*overrides)
+
+    def _composition(self, *overrides: str) -> _Composition:
+        if overrides not in self._composed:
+            config: Any = OmegaConf.to_container(self.compose(overrides))
+            own = config.pop("hydra")
+            sweep = own["sweeper"].get("params") or {}
+            self._composed[overrides] = _Composition(config, own["runtime"]["choices"], sweep)
+        return self._composed[overrides]
 
 
 def _register_combination(name: str) -> None:
@@ -94,15 +112,14 @@ def _register_combination(name: str) -> None:
     ConfigStore.instance().store(group="source", name=name, node={})
 
 
-def plain_config(config: DictConfig) -> dict[str, Any]:
-    """A composed config as plain values, with each group's name."""
-    own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
-    return _resolved(own, config.hydra.runtime.choices)
-
-
-def _resolved(config: DictConfig, choices: Mapping[str, str]) -> dict[str, Any]:
+def _resolved(
+    config: dict[str, Any], choices: Mapping[str, str], settings: Iterable[tuple[str, Any]]
+) -> dict[str, Any]:
     with explaining_hydra():
-        plain: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+        merged = OmegaConf.create(config)
+        for key, value in settings:
+            OmegaConf.update(merged, key, value)
+        plain: Any = OmegaConf.to_container(merged, resolve=True, throw_on_missing=True)
     for group in FOLDERS:
         if isinstance(plain.setdefault(group, {}), dict):
             plain[group] = {"name": choices[group]} | plain[group]

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from fr_bench.cache import Cache
-from fr_bench.cli.catalogue import Catalogue, plain_config
+from fr_bench.cli.catalogue import Catalogue
+from fr_bench.cli.jobs import config_of
 from fr_bench.cli.overrides import expand, to_override
 from fr_bench.cli.printing import text_table
 from fr_bench.datasets.base import Dataset
@@ -27,8 +28,8 @@ PREVIEW_COLUMNS = 16
 
 def configured(catalogue: Catalogue, name: str, settings: Sequence[str] = ()) -> Dataset:
     arguments = [f"target={name}", *(f"target.{s.removeprefix('target.').removeprefix('source.')}" for s in settings)]
-    config = catalogue.compose(expand([to_override(each) for each in arguments], catalogue, sweep=False)[0])
-    described = plain_config(config)["target"]
+    (job,) = expand([to_override(each) for each in arguments], catalogue, sweep=False)
+    described = config_of(job, catalogue)["target"]
     return build({key: value for key, value in described.items() if key != "name"}, Dataset, "target")
 
 

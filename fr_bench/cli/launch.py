@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 import uuid
 from collections.abc import Sequence
@@ -22,26 +23,36 @@ from fr_bench.threads import usable_cores
 if TYPE_CHECKING:
     from fr_bench.experiment import Experiment
 
-# Hydra spends a tenth of a second on each of its jobs, so a long list is handed to it in batches.
+# Hydra spends a fifth of a second on each of its jobs, so it is handed batches of ours.
 MAX_BATCHES = 200
 
 
 @dataclass(frozen=True)
 class _Batches:
+    """With `queued`, each batch takes whichever job is next. A scheduler's have time limits, so theirs are fixed."""
+
     log: Path
     jobs: int
     count: int
+    queued: bool
     surroundings: Surroundings
 
     def run(self, batch: int) -> None:
         # Neighbouring jobs cost alike, so they go to different batches.
-        for number in range(batch, self.jobs, self.count):
+        for number in filter(self._claim, range(self.jobs)) if self.queued else range(batch, self.jobs, self.count):
             path = self.log / f"job-{number + 1:05d}.json"
             job = json.loads(path.read_bytes())
             outcome, command = run_isolated(job, self.surroundings), " ".join(job["arguments"])
             state = f"finished: {command}" if "folder" in outcome else f"failed: {command}\nerror: {outcome['error']}"
             print(f"job {number + 1} {state}\n", end="", file=sys.stderr, flush=True)
             write_file(path, json.dumps({**outcome, **job}, indent=2))
+
+    def _claim(self, number: int) -> bool:
+        try:
+            (self.log / ".claims" / str(number)).mkdir(parents=True)
+        except FileExistsError:
+            return False
+        return True
 
 
 def launch(
@@ -54,10 +65,10 @@ def launch(
     for path, experiment in zip(paths, experiments, strict=True):
         write_file(path, json.dumps({"arguments": experiment.arguments, "config": experiment.config}))
 
-    count = min(len(experiments), MAX_BATCHES)
+    count, queued, threads = _sharing(catalogue.compose(overrides).hydra.launcher, len(paths))
     environment = tuple((key, value) for key, value in os.environ.items() if key.startswith("FR_BENCH_"))
-    threads = _threads_each(catalogue.compose(overrides).hydra.launcher, count)
-    batches = _Batches(log, len(paths), count, Surroundings(name, os.getcwd(), tuple(sys.path), environment, threads))
+    surroundings = Surroundings(name, os.getcwd(), tuple(sys.path), environment, threads)
+    batches = _Batches(log, len(paths), count, queued, surroundings)
 
     def task(config: DictConfig) -> None:
         batches.run(config.batch)
@@ -72,14 +83,17 @@ def launch(
     finally:
         sys.argv = original
         dismiss_worker()
+        shutil.rmtree(log / ".claims", ignore_errors=True)
     return [json.loads(path.read_bytes()) for path in paths], log
 
 
-def _threads_each(launcher: DictConfig, jobs: int) -> int | None:
-    """A job's share of this machine's cores. Slurm gives each job its own."""
-    kind, cores = launcher._target_.rpartition(".")[2], usable_cores()
+def _sharing(launcher: DictConfig, jobs: int) -> tuple[int, bool, int | None]:
+    """The number of batches, whether they are queued, and each one's share of this machine's cores."""
+    kind, count = launcher._target_.rpartition(".")[2], min(jobs, MAX_BATCHES)
+    if kind == "BasicLauncher":
+        return 1, False, None
     if kind == "SlurmLauncher":
-        return launcher.cpus_per_task or 1
-    if kind == "JoblibLauncher":
-        jobs = min(jobs, launcher.n_jobs if launcher.n_jobs > 0 else os.cpu_count() or 1)
-    return None if kind == "BasicLauncher" else max(1, cores // jobs)
+        return count, False, launcher.cpus_per_task or 1
+    if queued := kind == "JoblibLauncher":
+        count = min(count, launcher.n_jobs if launcher.n_jobs > 0 else os.cpu_count() or 1)
+    return count, queued, max(1, usable_cores() // count)

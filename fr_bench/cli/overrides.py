@@ -44,9 +44,13 @@ def key_of(override: str) -> str:
 
 def parsed_setting(argument: str) -> tuple[str, Any]:
     """One key=value, with the value typed as Hydra types it."""
-    override = _parse(to_override(argument))
+    return parsed_override(to_override(argument))
+
+
+def parsed_override(text: str) -> tuple[str, Any]:
+    override = _parse(text)
     if override.is_sweep_override():
-        raise SettingError(f"{argument} lists several values, and only one is allowed here.")
+        raise SettingError(f"{as_typed(text)} lists several values, and only one is allowed here.")
     return override.key_or_group, override.value()
 
 

@@ -7,7 +7,7 @@ face recognition with single sample per person". This module builds its matrices
 import math
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -20,7 +20,7 @@ from fr_bench.numerics.scatter import centred, class_means, gram, variations
 from fr_bench.numerics.sparse import SparseCoder
 from fr_bench.numerics.vectors import unit
 from fr_bench.progress import progress
-from fr_bench.reuse import reusable
+from fr_bench.reuse import Arrays, reusable
 from fr_bench.settings import Count, NonNegative, Positive
 
 # Each solver's (lam, gamma). The printed pair is the paper's; the other is relative to the data's scale.
@@ -61,31 +61,31 @@ class EDFL(Discriminant):
         return printed_rounds(terms, self.m, self.p, self.mu, *self._weights(), self.eta, self.rounds)
 
     def terms(self, source: Array, labels: Array, gallery: Array) -> Terms:
-        means, deviations = class_means(source, labels), variations(source, labels)
-        if self.gda:
-            offsets = virtual_offsets(source, deviations, gallery, self.sparsity)
-            mismatch, spread = global_terms(source, np.concatenate(gallery[:, None] + offsets))
-            near_means, near_gallery = (nearest_mask(gallery, pool, self.k) for pool in (means, gallery))
-            local_mismatch, local_spread = local_terms(means, gallery, near_means, near_gallery)
-            mismatch, spread = mismatch + local_mismatch, spread + local_spread
-        else:
-            mismatch, spread = global_terms(source, gallery)
-        between = np.concatenate([means - source.mean(axis=0), centred(gallery)])
-        return Terms(mismatch, spread, gram(deviations), between)
+        terms = Terms(*_terms_for_any_k(source, labels, gallery, self.sparsity if self.gda else None))
+        if not self.gda:
+            return terms
+        means = class_means(source, labels)
+        near_means, near_gallery = (nearest_mask(gallery, pool, self.k) for pool in (means, gallery))
+        mismatch, spread = local_terms(means, gallery, near_means, near_gallery)
+        return replace(terms, mismatch=terms.mismatch + mismatch, spread=terms.spread + spread)
 
     def _weights(self) -> tuple[float, float]:
         lam, gamma = DEFAULT_WEIGHTS[self.solver]
         return (lam if self.lam is None else self.lam), (gamma if self.gamma is None else self.gamma)
 
 
+@reusable
+def _terms_for_any_k(source: Array, labels: Array, gallery: Array, sparsity: float | None) -> Arrays:
+    """`Terms` without the local ones. With a `sparsity`, virtual pictures stand in for the gallery."""
+    deviations, target = variations(source, labels), gallery
+    if sparsity is not None:
+        target = np.concatenate(gallery[:, None] + virtual_offsets(source, deviations, gallery, sparsity))
+    between = np.concatenate([class_means(source, labels) - source.mean(axis=0), centred(gallery)])
+    return *global_terms(source, target), gram(deviations), between
+
+
 def virtual_offsets(source: Array, deviations: Array, gallery: Array, sparsity: float) -> Array:
     """What to add to each gallery face to make its virtual pictures: (gallery, ceil(source / gallery), d)."""
-    chosen, weights = _largest_coefficients(source, gallery, sparsity)
-    return weights[:, :, None] * deviations[chosen]
-
-
-@reusable
-def _largest_coefficients(source: Array, gallery: Array, sparsity: float) -> tuple[Array, Array]:
     codes = SparseCoder(unit(source), sparsity)(unit(gallery))
     chosen = np.argsort(-codes, axis=1, kind="stable")[:, : math.ceil(len(source) / len(gallery))]
-    return chosen, np.take_along_axis(codes, chosen, axis=1)
+    return np.take_along_axis(codes, chosen, axis=1)[:, :, None] * deviations[chosen]

@@ -1,8 +1,8 @@
 """How time and memory grow: `growth.py SIZE[,SIZE] [METHOD ...]`, with sizes demo, paper, large and gallery.
 
-Each is a cold run from the command line, but for the huge gallery's pictures, which are read once. `fit_s` and `score_s`
-are the estimator's own calls, which is what a Python program pays.
-It needs FR_BENCH_DATA, and adds its rows to growth.csv.
+Each is a cold run from the command line, but for the huge gallery's pictures, which are read once. `fit_s` and
+`score_s` are the estimator's own calls, which is what a Python program pays. It needs FR_BENCH_DATA, and adds its rows
+to growth.csv.
 """
 
 import os
