@@ -2,29 +2,38 @@
 
 import os
 
+import numpy as np
 import psutil
 
+from fr_bench.arrays import precision_for
 from fr_bench.errors import NotApplicableError, SettingError
 from fr_bench.evaluation.scores import FULL_MATRIX_LIMIT
 from fr_bench.experiment import Experiment
+from fr_bench.pictures.picture import STANDARD_SIZE
 from fr_bench.protocol import FIT_LIMIT, Split
 
 # The interpreter, its libraries and the blocks that are in work.
 _BASE_BYTES = 0.3e9
+# One entry of a picture list, with its digests and indices.
+_LISTED_BYTES = 2000
 
 
 def estimated_bytes(experiment: Experiment, split: Split) -> float:
-    """A rough peak for one split."""
-    source, gallery, pixels = len(split.source), len(split.gallery), experiment.preprocess.size**2
-    length = (
-        pixels if experiment.method.coupled else (experiment.preprocess.probe_size or experiment.preprocess.size) ** 2
-    )
+    """A rough peak for one split. It errs on the high side; docs/performance.md has it beside measured peaks."""
+    method, preprocess = experiment.method, experiment.preprocess
+    source, gallery, probes = len(split.source), len(split.gallery), len(split.probes)
+    length = (preprocess.size if method.coupled else preprocess.probe_size or preprocess.size) ** 2
     training = source + min(gallery, FIT_LIMIT)
-    faces = 2 * pixels * (source + gallery + len(split.probes)) + length * (8 * training + 4 * gallery)
+    aligned = sum(side**2 for side in {STANDARD_SIZE, preprocess.size})
+    held = (_LISTED_BYTES + aligned) * (source + gallery + probes) + _bytes_of(training * length)
     # A few copies of the training faces, and of the square matrices that PCA leaves.
-    fitting = 8 * (4 * training * length + 8 * min(training, length) ** 2)
-    scores = 4 * min(FULL_MATRIX_LIMIT, gallery * len(split.probes))
-    return _BASE_BYTES + faces + fitting + scores + experiment.method.extra_bytes(source, gallery)
+    fitting = 4 * _bytes_of(training * length) + 80 * min(training, length) ** 2
+    scoring = 4 * (method.gallery_copies * gallery * length + min(FULL_MATRIX_LIMIT, gallery * probes))
+    return _BASE_BYTES + held + max(fitting, scoring) + method.extra_bytes(source, gallery)
+
+
+def _bytes_of(values: int) -> int:
+    return values * np.dtype(precision_for(values)).itemsize
 
 
 def require_room(experiment: Experiment, split: Split) -> None:

@@ -118,3 +118,22 @@ def test_the_full_network_takes_real_steps(literal_strides):
     assert embedded.shape == (2, 256)
     assert np.abs(embedded[0] - embedded[1]).max() > 1e-6
     assert method.trainer_.history[1][1] < method.trainer_.history[0][1]
+
+
+@pytest.mark.parametrize("rate", [1e2, 1e4, 1e8])
+def test_training_that_diverges_says_so(cli, rate):
+    assert "diverged" in cli(*BRIEF, "method.steps=40", "method.batch_norm=false", f"method.rate={rate}").refusal
+
+
+def test_information_that_cannot_be_computed_is_not_a_number():
+    assert mutual_information(torch.full((3, 4), 1e12), torch.ones(2, 4)).isnan()
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+def test_a_network_trained_on_a_gpu_embeds_alike_on_the_processor():
+    before = torch.cuda.get_rng_state()
+    trained = OcclusionCNN(steps=20, pairs=4, device="cuda").fit(SOURCE, SOURCE)
+    assert torch.equal(torch.cuda.get_rng_state(), before)
+    Path("checkpoint.npz").write_bytes(trained.artifacts()["checkpoint.npz"])
+    loaded = OcclusionCNN(checkpoint="checkpoint.npz", device="cpu").fit(None, SOURCE)
+    np.testing.assert_allclose(*(each.decision_function(SOURCE.samples) for each in (trained, loaded)), atol=1e-3)

@@ -33,6 +33,11 @@ class Method(Component, ABC):
         """Whether it matches low-resolution probes against a high-resolution gallery."""
         return False
 
+    @property
+    def gallery_copies(self) -> int:
+        """At most how many single-precision copies of the gallery it keeps, for the estimate of a job's size."""
+        return 1
+
     @abstractmethod
     def learn(self, source: Faces, gallery: Faces) -> None:
         """Learn from checked data. For a method that takes no source, `source` is empty."""

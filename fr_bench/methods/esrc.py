@@ -32,7 +32,7 @@ class ESRC(Method):
         return variations(source, labels)
 
     def extra_bytes(self, source: int, gallery: int) -> float:
-        return 40 * (source + gallery) * min(source, 4096)
+        return 12 * (source + gallery) * min(source, 4096)
 
     def learn(self, source: Faces, gallery: Faces) -> None:
         require_variation(source, self)

@@ -45,6 +45,10 @@ class Fusion(Method):
     def coupled(self) -> bool:
         return self.base.coupled
 
+    @property
+    def gallery_copies(self) -> int:
+        return len(VIEWS) * self.base.gallery_copies
+
     def files(self) -> list[Path]:
         return self.base.files()
 

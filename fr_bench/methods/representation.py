@@ -32,6 +32,10 @@ class RidgeRepresentation(Method):
     def takes_source(self) -> bool:
         return False
 
+    @property
+    def gallery_copies(self) -> int:
+        return 2
+
     def learn(self, source: Faces, gallery: Faces) -> None:
         """Everything depends on the enrolled gallery alone."""
 

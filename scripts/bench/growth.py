@@ -61,7 +61,7 @@ def timed_run(method: str, settings: list[str], cache: Path) -> dict:
         shutil.copytree(cache, f"{folder}/.cache", copy_function=os.link)
         command = [Path(sys.executable).with_name("fr-bench"), f"method={method}", *settings, f"output_dir={folder}"]
         measured = measure(command, FR_BENCH_CACHE=f"{folder}/.cache")
-        metrics = next((pd.read_csv(path).iloc[0] for path in Path(folder).glob("*/metrics.csv")), {})
+        metrics = next((pd.read_csv(path).iloc[-1] for path in Path(folder).glob("*/metrics.csv")), {})
     return {
         **{"probes": metrics.get("n_probes", ""), "threads": usable_cores(), "command_s": f"{measured.seconds:.1f}"},
         **{f"{step}_s": metrics.get(f"{step}_seconds", "") for step in ("fit", "score")},

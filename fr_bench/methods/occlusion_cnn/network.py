@@ -60,7 +60,10 @@ def mutual_information(u: Tensor, *others: Tensor) -> Tensor:
     """
 
     def lower(gram: Tensor) -> Tensor:
-        return torch.linalg.cholesky(gram + 1e-6 * torch.eye(len(gram), dtype=gram.dtype, device=gram.device))
+        ridge = 1e-6 * torch.eye(len(gram), dtype=gram.dtype, device=gram.device)
+        factor, fault = torch.linalg.cholesky_ex(gram + ridge)
+        # It fails only when training has diverged, which the trainer reports.
+        return factor.where(fault == 0, torch.nan)
 
     u, total = u.double(), torch.zeros((), device=u.device)
     u_lower = lower(u @ u.T)
