@@ -68,6 +68,17 @@ def test_each_update_leaves_the_other_groups_bit_for_bit(group):
     ]
 
 
+def test_without_batch_normalisation_a_steep_batch_moves_the_weights_only_so_far():
+    form = replace(SMALL, batch_norm=False)
+    trainer = training.Trainer(training.Recipe(form, 0.4, 2, "none", True, 0, 0), 5, "cpu")
+    before, network = torch.nn.utils.parameters_to_vector(each.flatten() for each in trainer.groups[0]), trainer.network
+    trainer.optimisers[0].param_groups[0]["lr"] = 0.01
+    loss = network.classification_loss(network.trunk(torch.randn(4, 1, 64, 64)), torch.tensor([0, 1]))
+    trainer.descend(0, 1e6 * loss)
+    after = torch.nn.utils.parameters_to_vector(each.flatten() for each in trainer.groups[0])
+    assert (after - before).norm().item() == pytest.approx(0.01 * training.LONGEST_GRADIENT, rel=0.02)
+
+
 @pytest.mark.parametrize("augmentation", ["none", "small_shifts", "paper"])
 def test_a_pair_is_one_person_with_only_the_first_occluded(augmentation):
     faces, labels = np.repeat(np.arange(2.0, 8), 64 * 64).reshape(6, 64, 64), np.arange(6) // 2

@@ -28,7 +28,8 @@ class OcclusionCNN(EmbeddingMethod):
     form's. With a `checkpoint`, nothing is trained and no source is read.
 
     Departures: the occlusions are synthetic, since the paper's set is private; MI is our definition; most
-    strides are 1 unless `literal_strides` is set; and `full` sees grey copied to its three channels.
+    strides are 1 unless `literal_strides` is set; `full` sees grey copied to its three channels; and gradients
+    are clipped when there is no batch normalisation.
     """
 
     photometric = "none"

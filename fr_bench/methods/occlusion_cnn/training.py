@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from torch.nn.utils import clip_grad_norm_
 
 from fr_bench.arrays import Array, row_blocks
 from fr_bench.errors import NotApplicableError
@@ -19,6 +20,10 @@ from fr_bench.progress import progress
 from fr_bench.reuse import Arrays, keep, recall
 
 SAVE_EVERY = 250
+# Without batch normalisation, a few steep batches throw the full network's weights to infinity.
+LONGEST_GRADIENT = 5.0
+# Guessing among a million people costs 28 nats. A clipped network can pass this and stay finite, with dead units.
+DIVERGED_LOSS = 1e4
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,8 @@ class Trainer:
         """Move one group of parameters, and no other."""
         self.optimisers[group].zero_grad()
         loss.backward(inputs=self.groups[group])  # type: ignore[no-untyped-call]
+        if not self.recipe.form.batch_norm:
+            clip_grad_norm_(self.groups[group], LONGEST_GRADIENT)
         self.optimisers[group].step()
 
     def _own_randomness(self) -> AbstractContextManager[None]:
@@ -121,7 +128,7 @@ class Trainer:
             if pretraining
             else network.classification_loss(x, labels)
         )
-        if not math.isfinite(loss.item()):
+        if not loss.item() < DIVERGED_LOSS:
             raise NotApplicableError(
                 f"Training diverged at step {step}. Lower method.rate, or set method.batch_norm=true."
             )
