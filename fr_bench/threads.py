@@ -1,9 +1,13 @@
-"""Spreading work that releases the GIL over the cores that this process may use."""
+"""How many threads a piece of work gets, of the cores that this process may use."""
 
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from fr_bench.progress import progress
 
@@ -16,6 +20,14 @@ def usable_cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     share = os.environ.get("OMP_NUM_THREADS", "")
     return max(1, min(cores, int(share))) if share.isdecimal() else cores
+
+
+def steady_rounding(wanted: bool) -> AbstractContextManager[object]:
+    """Keeps BLAS to one thread if `wanted`, since the order of its sums depends on how many it has."""
+    if not wanted:
+        return nullcontext()
+    import_module("scipy.linalg")  # only a library that is loaded can be limited
+    return threadpool_limits(1)
 
 
 def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item], description: str) -> list[Result]:

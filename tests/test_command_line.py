@@ -7,6 +7,7 @@ import sys
 import termios
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
 from helpers import write_orl
@@ -114,6 +115,19 @@ def test_joblib_gives_the_serial_figures(cli, stored):
     cli("-m", "method=fld,edfl", "output_dir=serial")
     assert cli("-m", "method=fld,edfl", "output_dir=parallel", "hydra/launcher=joblib").status == 0
     assert [row["rank1"] for row in stored("parallel")] == [row["rank1"] for row in stored("serial")]
+
+
+@pytest.mark.parametrize("method", ["nca", "prdc", "recommended"])
+def test_a_method_that_magnifies_rounding_scores_alike_on_one_thread_and_two(method, data, monkeypatch):
+    scores = []
+    for threads in ("1", "2"):
+        monkeypatch.setenv("OMP_NUM_THREADS", threads)
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", threads)
+        monkeypatch.setenv("FR_BENCH_CACHE", f"cache{threads}")
+        settings = [f"method={method}", "source=lfw_generic", "target=demo", f"output_dir={threads}"]
+        subprocess.run([sys.executable, "-m", "fr_bench", *settings], check=True, capture_output=True)
+        scores.append(Run.open(next(Path(threads).glob(f"{method}-*"))).scores()[0].values)
+    np.testing.assert_allclose(*scores, rtol=0, atol=1e-4 * scores[0].std())
 
 
 def test_an_experiment_file_may_declare_a_sweep(cli, stored):

@@ -5,6 +5,7 @@ components: 500
 metric: cosine
 seed: ${seed}
 bytes_per_pair: 0
+one_thread: false
 estimator:
   _target_: sklearn.discriminant_analysis.LinearDiscriminantAnalysis
   solver: eigen

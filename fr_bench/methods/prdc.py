@@ -38,6 +38,8 @@ class PRDC(OnReduced):
     are added to W one by one to lower the mean of `log(1 + exp(|uW|^2 - |vW|^2))`. That is not an embedding.
     """
 
+    one_thread = True
+
     negatives: Count = 10
     columns: Count = 50
     iterations: Count = 100

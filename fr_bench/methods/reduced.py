@@ -12,11 +12,17 @@ from fr_bench.methods.base import Method
 from fr_bench.numerics.pca import fit_pca
 from fr_bench.numerics.vectors import flatten, unit
 from fr_bench.settings import Count
+from fr_bench.threads import steady_rounding
 
 
 @dataclass(kw_only=True)
 class OnReduced(Method):
-    """With `components=None`, the features are passed on as they are."""
+    """With `components=None`, the features are passed on as they are.
+
+    A descent that magnifies rounding error sets `one_thread`, so that its figures do not depend on the cores.
+    """
+
+    one_thread = False
 
     components: Count | None = 500
 
@@ -24,8 +30,10 @@ class OnReduced(Method):
     def learn_reduced(self, rows: Array, labels: Array) -> None: ...
 
     def learn(self, source: Faces, gallery: Faces) -> None:
-        self.pca_ = fit_pca(source.samples, 1.0, count=self.components)[0] if self.components else None
-        self.learn_reduced(self.reduce(source.samples), source.labels)
+        count, one_thread = self.components, self.one_thread
+        self.pca_ = fit_pca(source.samples, 1.0, count=count, one_thread=one_thread)[0] if count else None
+        with steady_rounding(one_thread):
+            self.learn_reduced(self.reduce(source.samples), source.labels)
 
     def reduce(self, samples: Array) -> Array:
         return unit(self.pca_(np.asarray(samples))) if self.pca_ else flatten(np.asarray(samples))

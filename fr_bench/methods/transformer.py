@@ -24,6 +24,7 @@ class Transformer(OnReduced, EmbeddingMethod):
     metric: Metric = "cosine"
     seed: Seed = 0
     bytes_per_pair: Natural = 0
+    one_thread: bool = False
 
     def extra_bytes(self, source: int, gallery: int) -> float:
         return self.bytes_per_pair * source**2

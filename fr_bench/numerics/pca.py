@@ -9,6 +9,7 @@ from fr_bench.errors import NotApplicableError
 from fr_bench.numerics.eigen import principal_components
 from fr_bench.numerics.vectors import flatten
 from fr_bench.reuse import reusable
+from fr_bench.threads import steady_rounding
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,11 @@ class Projection:
         return Projection(self.mean, self.axes @ matrix)
 
 
-def fit_pca(samples: Array, energy: float, drop: int = 0, count: int | None = None) -> tuple[Projection, Array]:
+def fit_pca(
+    samples: Array, energy: float, drop: int = 0, count: int | None = None, one_thread: bool = False
+) -> tuple[Projection, Array]:
     """The projection, and the samples under it. `energy` and `count` are met before `drop` applies."""
-    mean, axes, projected = _pca(flatten(samples), energy, count)
+    mean, axes, projected = _pca(flatten(samples), energy, count, one_thread)
     if axes.shape[1] == 0:
         raise NotApplicableError("The training pictures are all the same, so there is nothing to learn from.")
     if axes.shape[1] <= drop:
@@ -39,8 +42,9 @@ def fit_pca(samples: Array, energy: float, drop: int = 0, count: int | None = No
 
 
 @reusable
-def _pca(rows: Array, energy: float, count: int | None) -> tuple[Array, Array, Array]:
+def _pca(rows: Array, energy: float, count: int | None, one_thread: bool) -> tuple[Array, Array, Array]:
     mean = rows.mean(axis=0)
     # Identical rows differ from their mean by rounding error, which must not pass for a component.
     deviations = rows - mean if (rows != rows[0]).any() else np.zeros_like(rows)
-    return mean, *principal_components(deviations, count, energy)
+    with steady_rounding(one_thread):
+        return mean, *principal_components(deviations, count, energy)

@@ -25,6 +25,7 @@ from fr_bench.methods.recommended.vectors import VectorDescriber, learn_vector_d
 from fr_bench.numerics.scatter import gram, variations
 from fr_bench.numerics.vectors import unit
 from fr_bench.settings import Fraction, Range, Seed
+from fr_bench.threads import steady_rounding
 
 # Faces are described at twice the probes' side, within these limits.
 SMALLEST_FRAME, LARGEST_FRAME = 24, 64
@@ -91,11 +92,13 @@ class Recommended(EmbeddingMethod):
         generator, pictures = np.random.default_rng(self.seed), gallery.samples.ndim == 3
         gallery, some_source = _spread(gallery, TRAINING_FACES), _spread(source, TRAINING_FACES)
         self.branches_ = self._branches(source, gallery)
-        self.describer_: PictureDescriber | VectorDescriber = (
-            self._picture_describer(some_source, gallery, generator)
-            if pictures
-            else learn_vector_describer(some_source, gallery)
-        )
+        # The filters' k-means magnifies rounding error.
+        with steady_rounding(pictures):
+            self.describer_: PictureDescriber | VectorDescriber = (
+                self._picture_describer(some_source, gallery, generator)
+                if pictures
+                else learn_vector_describer(some_source, gallery)
+            )
         seen = [self.describer_.probes(_spread(each, TRAINING_FACES // 2).low_samples) for each in (source, gallery)]
         self.axes_ = learn_local_axes(np.concatenate(seen), self.dimensions)
 
