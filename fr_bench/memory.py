@@ -19,7 +19,7 @@ _LISTED_BYTES = 2000
 
 
 def estimated_bytes(experiment: Experiment, split: Split) -> float:
-    """A rough peak for one split. It usually errs on the high side; docs/performance.md has it beside measured peaks."""
+    """A rough peak for one split. It usually errs high; docs/performance.md has it beside measured peaks."""
     method, preprocess = experiment.method, experiment.preprocess
     source, gallery, probes = len(split.source), len(split.gallery), len(split.probes)
     length = (preprocess.size if method.coupled else preprocess.probe_size or preprocess.size) ** 2
