@@ -89,7 +89,10 @@ class Picture(NamedTuple):
         detector: What is still to find its eyes.
         pair: Its place in a list of verification pairs.
         origin: The folder that it was listed from. `Dataset.listing` fills it in.
-        faceless: No face was found in it. Only a probe stays in a run, as a miss.
+        faceless: No face was found in it.
+        standard: Its box, or else all of it, is known to be the standard crop, and not one of another tightness.
+        template: One person's pictures with the same template, if it is not empty, are one probe.
+        details: Further (column, value) pairs of its list, to break figures down by.
     """
 
     path: str
@@ -103,6 +106,9 @@ class Picture(NamedTuple):
     pair: PairSide | None = None
     origin: Origin | None = None
     faceless: bool = False
+    standard: bool = False
+    template: str = ""
+    details: tuple[tuple[str, str], ...] = ()
 
     @property
     def is_probe(self) -> bool:
