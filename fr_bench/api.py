@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def run(*arguments: str, config_dir: str | Path | None = None, **settings: Any) -> "pd.DataFrame":
-    """Run what `fr-bench -m` would, and return the rows of every `metrics.csv` with each run's `notes` and `folder`.
+    """Run what `fr-bench -m` would, and return the rows of every `metrics.csv` with its `summary`, `notes` and `folder`.
 
     Give settings as on the command line (`"method.k=20,40"`) or by keyword (`method="fld"`). `method`, `features`,
     `preprocess`, `source` and `target` also take objects (`method=EDFL(k=5)`), which are left as they are.
@@ -28,7 +28,11 @@ def run(*arguments: str, config_dir: str | Path | None = None, **settings: Any) 
         warnings.warn(remark, stacklevel=2)
     runs = [runner.run(each) for each in request.experiments]
     return pd.DataFrame(
-        [row | {"notes": "\n".join(r.notes), "folder": str(r.folder)} for r in runs for row in r.metrics]
+        [
+            row | {"summary": "\n".join(r.summary), "notes": "\n".join(r.notes), "folder": str(r.folder)}
+            for r in runs
+            for row in r.metrics
+        ]
     )
 
 

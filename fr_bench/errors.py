@@ -1,6 +1,6 @@
 """Errors that a user can mend. Each says what is wrong, where, and what to do next."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
 FAILED = "failed"
@@ -78,5 +78,21 @@ def reason_for(error: BaseException) -> str:
     return getattr(error, "reason", FAILED) if isinstance(error, FrBenchError) else FAILED
 
 
-def bullet_list(lines: Iterable[object]) -> str:
+def require_all(*needs: Callable[[], object]) -> None:
+    """Call each, and name all that is missing in one error. Its kind is that of the databases, if any is among it."""
+    errors: dict[str, MissingError] = {}
+    for need in needs:
+        try:
+            need()
+        except MissingError as error:
+            errors[str(error)] = error
+    if errors:
+        leading = [each for each in errors.values() if isinstance(each, MissingDatabaseError)] or list(errors.values())
+        raise type(leading[0])("\n".join(errors), ", ".join(sorted({each.name for each in leading})))
+
+
+def bullet_list(lines: Iterable[object], most: int | None = None) -> str:
+    lines = list(lines)
+    if most and len(lines) > most:
+        lines[most:] = [f"and {len(lines) - most:,} more"]
     return "".join(f"\n  - {line}" for line in lines)

@@ -16,7 +16,7 @@ class Faces:
     """Labelled faces.
 
     Parameters:
-        samples: Pictures (n, height, width) or feature vectors (n, d).
+        samples: Pictures (n, height, width), RGB pictures (n, height, width, 3) or feature vectors (n, d).
         people: The person of each.
         low: For a coupled method, the same faces as the probes' camera sees them. It is None if probes are whole,
             and `low_samples` then gives `samples`.
@@ -109,7 +109,7 @@ def checked_faces(faces: Faces, role: str, shape: tuple[int, ...] | None = None)
 
 def checked_samples(samples: Array, role: str, shape: tuple[int, ...] | None = None) -> Array:
     samples = np.asarray(samples, dtype=precision_for(np.size(samples)))
-    if samples.ndim not in (2, 3) or samples.size == 0:
+    if samples.ndim < 2 or samples.shape[3:] not in ((), (3,)) or samples.size == 0:
         raise DataError(f"The {role} must have the shape (n, height, width) or (n, d), not {samples.shape}.")
     if shape is not None and samples.shape[1:] != shape:
         raise DataError(f"Each face of the {role} must have the shape {shape}, not {samples.shape[1:]}.")

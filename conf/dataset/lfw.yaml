@@ -2,6 +2,7 @@
 _target_: fr_bench.datasets.lfw.LFW
 root: null
 version: null  # a, deepfunneled or funneled; by default the first of these that is present
+align: null    # fixed, detect or none; by default fixed for an aligned version, and else detect
 min_pictures: 10
 max_pictures: null
 pictures: 10

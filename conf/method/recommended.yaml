@@ -1,4 +1,6 @@
 # docs/recommended.md explains each parameter.
+defaults:
+  - override /preprocess@_global_.preprocess: native
 _target_: fr_bench.methods.recommended.Recommended
 fidelity: ours
 # For pictures.

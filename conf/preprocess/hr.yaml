@@ -1,5 +1,6 @@
 size: 64
 probe_size: null
+sizes: []          # see native
 filter: area       # area, bicubic, bilinear or nearest
 photometric: auto  # auto, standard, unit, none, histeq or tan_triggs
 # These spoil the probes only. Lengths are in pixels of the 64x64 face.

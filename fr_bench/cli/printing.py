@@ -1,7 +1,8 @@
 """Results as text for a terminal."""
 
 import os
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,14 @@ from fr_bench.tables.formats import text_table
 
 
 def describe_run(run: Run) -> str:
-    notes = [f"note: {note}" for note in run.notes]
-    return "\n".join([*notes, text_table(_rows(run, {})), f"Saved in {shortest(run.folder)}"])
+    return "\n".join([text_table(_rows(run, {})), f"Saved in {shortest(run.folder)}"])
+
+
+def tell_about(runs: Iterable[Run]) -> None:
+    """What they understood and what they noted, each line once."""
+    lines = (line for run in runs for line in (*run.summary, *(f"note: {note}" for note in run.notes)))
+    for line in dict.fromkeys(lines):
+        print(line, file=sys.stderr)
 
 
 def describe_sweep(outcomes: Sequence[Mapping[str, Any]]) -> str:
@@ -21,18 +28,17 @@ def describe_sweep(outcomes: Sequence[Mapping[str, Any]]) -> str:
     swept = [
         key for key in dict.fromkeys(k for each in settings for k in each) if len({s.get(key) for s in settings}) > 1
     ]
-    rows, failures, notes, folders = [], [], [], []
+    rows, failures, folders = [], [], []
     for outcome, own in zip(outcomes, settings, strict=True):
         if "folder" in outcome:
             run = Run.open(Path(outcome["folder"]))
             rows += _rows(run, {key: own.get(key, "") for key in swept if key not in (*GROUPS, "select", "fusion")})
-            notes += [f"note: {note}" for note in run.notes]
             folders.append(f"Saved in {shortest(run.folder.parent)}")
         else:
             failures.append(
                 {key: value for key, value in own.items() if key in (*GROUPS, *swept)} | {"rank1": "failed"}
             )
-    return "\n".join([*dict.fromkeys(notes), text_table(rows + failures), *dict.fromkeys(folders)])
+    return "\n".join([text_table(rows + failures), *dict.fromkeys(folders)])
 
 
 def describe_rates(run: Run, rates: Mapping[str, Rate]) -> str:
@@ -40,8 +46,16 @@ def describe_rates(run: Run, rates: Mapping[str, Rate]) -> str:
         {"figure": name, "percent": 100 * value, "95% interval": interval_text(100 * low, 100 * high)}
         for name, (value, low, high) in rates.items()
     ]
-    heading = f"{run.provenance['command']}  (select={run.metrics[0]['select']})"
-    return "\n".join([*(f"note: {note}" for note in run.notes), heading, text_table(rows)])
+    return f"{run.provenance['command']}  (select={run.metrics[0]['select']})\n{text_table(rows)}"
+
+
+def describe_breakdown(column: str, figure: str, groups: Mapping[str, tuple[int, Rate]]) -> str:
+    rows = [
+        {f"by {column}": name or "(empty)", "n_probes": count, figure: 100 * value}
+        | {"95% interval": interval_text(100 * low, 100 * high)}
+        for name, (count, (value, low, high)) in groups.items()
+    ]
+    return text_table(rows)
 
 
 def interval_text(low: float, high: float) -> str:

@@ -14,7 +14,7 @@ examples:
   fr-bench                                    EDFL on the built-in demo faces
   fr-bench method=adasda source=muct target=lfw preprocess=lr16
   fr-bench -m method=fld,edfl source=muct,lfw_generic target=lfw
-  fr-bench source=muct target=folder target.root=my/faces
+  fr-bench method=recommended features=sface source=none target=folder target.root=my/faces
   fr-bench method=fld --cfg                   list this run's settings
 
 FR_BENCH_DATA names the folder of the databases, and FR_BENCH_CACHE moves the cache."""
@@ -47,13 +47,15 @@ def main(arguments: list[str]) -> int:
         print(yaml.safe_dump_all([dict(each.config) for each in request.experiments], sort_keys=False), end="")
         return 0
 
-    from fr_bench.cli.printing import describe_run, describe_sweep
+    from fr_bench.cli.printing import describe_run, describe_sweep, tell_about
+    from fr_bench.storage.runs import Run
 
     tell(request.remarks(launches=request.is_sweep))
     if not request.is_sweep:
         from fr_bench.experiment.runner import Runner
 
-        print(describe_run(Runner().run(request.experiments[0])))
+        tell_about([run := Runner().run(request.experiments[0])])
+        print(describe_run(run))
         return 0
 
     from fr_bench.launch.sweep import launch
@@ -61,6 +63,7 @@ def main(arguments: list[str]) -> int:
     tell((f"{' '.join(declined)}\nerror: {error}" for declined, error in request.declined), "job declined")
     records, log = launch(request.experiments, catalogue, request.hydra_overrides)
     records += [{"arguments": declined} for declined, _ in request.declined]
+    tell_about(Run.open(Path(record["folder"])) for record in records if "folder" in record)
     print(describe_sweep(records))
     if failed := sum("folder" not in record for record in records):
         tell([f"{failed} of {len(records)} jobs failed. Their logs are in {log}."], "error")

@@ -10,7 +10,7 @@ from fr_bench.datasets.base import Dataset, Listing
 from fr_bench.datasets.folders import stem
 from fr_bench.datasets.lists import numbers, read_lines
 from fr_bench.errors import DataError, bullet_list
-from fr_bench.pictures.picture import Detector, Four, Picture
+from fr_bench.pictures.picture import Choice, Detector, Four, Picture
 from fr_bench.settings import Location
 
 
@@ -22,14 +22,16 @@ class Detecting(Dataset):
         detector: OpenCV's YuNet, or dlib's detector.
         detector_dir: Where its weights are; by default FR_BENCH_MODELS.
         no_face: "skip" leaves out, and names, gallery and source pictures with no face. Such a probe is a miss.
+        face: Which of several faces is taken.
     """
 
     detector: Literal["yunet", "dlib"] = "yunet"
     detector_dir: Location | None = None
     no_face: Literal["stop", "skip"] = "stop"
+    face: Choice = "central"
 
     def finder(self) -> Detector:
-        return Detector(self.detector, self.detector_dir, self.no_face)
+        return Detector(self.detector, self.detector_dir, self.no_face, self.face)
 
 
 @dataclass(kw_only=True)

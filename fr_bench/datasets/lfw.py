@@ -1,4 +1,4 @@
-"""Labeled Faces in the Wild (Huang, Ramesh, Berg and Learned-Miller, 2007), in its aligned versions."""
+"""Labeled Faces in the Wild (Huang, Ramesh, Berg and Learned-Miller, 2007), aligned or as it was collected."""
 
 import math
 import os
@@ -8,7 +8,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from fr_bench.datasets.base import Dataset, Download, GalleryRule, Listing, by_person, in_role
+from PIL import Image
+
+from fr_bench.datasets.base import Download, GalleryRule, Listing, by_person, in_role
+from fr_bench.datasets.eyes import Detecting
 from fr_bench.datasets.folders import child, find_folder, names_in
 from fr_bench.datasets.lfw_pairs import ListedPair, has_pair_header, read_pairs
 from fr_bench.datasets.pairs import Pair, pair_pictures
@@ -19,6 +22,7 @@ from fr_bench.settings import Count, Location, Natural
 # Rows and columns 61..188 put LFW-a's eyes on the standard spots.
 FACE_BOX = (61.0, 61.0, 189.0, 189.0)
 LOW_RESOLUTION_PICTURES = 5
+_SIDE = 250
 VERSION_FOLDERS = {"a": "lfw2", "deepfunneled": "lfw-deepfunneled", "funneled": "lfw_funneled"}
 _FILE_NAME = re.compile(r"(.+)_([0-9]{4})\.[A-Za-z]+")
 _FIGSHARE = "https://ndownloader.figshare.com/files"
@@ -34,6 +38,9 @@ _ARCHIVES = {
         "sha256:b47c8422c8cded889dc5a13418c4bc2abbda121092b3533a83306f90d900100a",
     ),
 }
+_ORIGINAL = Download(
+    "lfw.tgz", f"{_FIGSHARE}/5976018", "sha256:055f7d9c632d7370e6fb4afc7468d40f970c34a80d4c6f50ffec63f5a8d536c0"
+)
 _PAIRS = Download(
     "pairs.txt", f"{_FIGSHARE}/5976006", "sha256:ea42330c62c92989f9d7c03237ed5d591365e89b3e649747777b70e692dc1592"
 )
@@ -47,18 +54,20 @@ class _Index:
     def picture(self, person: str, number: int) -> Picture:
         """A picture that is not on disk is listed all the same, so that it is reported as missing."""
         name = self.files.get(person, {}).get(number, f"{person}_{number:04d}.jpg")
-        return Picture(f"{self.folder}/{person}/{name}", person, box=FACE_BOX)
+        return Picture(f"{self.folder}/{person}/{name}", person, box=FACE_BOX, standard=True)
 
     def first_pictures(self, person: str, count: int | None = None) -> list[Picture]:
         return [self.picture(person, number) for number in range(1, max(self.files[person]) + 1)[:count]]
 
 
 @dataclass(kw_only=True)
-class LFW(Dataset):
+class LFW(Detecting):
     """A stretch of the people, by name, who have a certain number of pictures.
 
     Parameters:
         version: By default the first that is present of LFW-a, deep-funneled and funneled.
+        align: The "fixed" crop of the aligned versions, "detect", or "none" for a copy that is cropped already. By
+            default, the faces are detected unless the folder has an aligned version's name or, like LFW-a, is grey.
         min_pictures: The fewest that a person must have.
         max_pictures: The most that a person may have.
         pictures: How many of each person's first pictures are taken.
@@ -81,6 +90,7 @@ class LFW(Dataset):
     uses = ("source", "target", "pairs")
 
     version: Literal["a", "deepfunneled", "funneled"] | None = None
+    align: Literal["fixed", "detect", "none"] | None = None
     min_pictures: Count = 10
     max_pictures: Count | None = None
     pictures: Count = 10
@@ -120,9 +130,10 @@ class LFW(Dataset):
             return Listing(in_role(chosen.pictures, GALLERY) + in_role(probes, PROBE), chosen.notes, mean_gallery=True)
         if self.gallery == "mean_of_half":
             people = by_person(chosen.pictures).values()
-            halves = [p for own in people for p in GalleryRule(-(-len(own) // 2), False, kept).in_order(own)]
+            rules = ((own, GalleryRule(-(-len(own) // 2), False, kept)) for own in people)
+            halves = [p for own, rule in rules for p in (rule.in_order(own) if own[1:] else in_role(own, GALLERY))]
             return Listing(halves, chosen.notes, mean_gallery=True)
-        return replace(chosen, gallery_rule=GalleryRule(self.gallery_size, self.gallery == "frontal", kept))
+        return replace(self.located(chosen), gallery_rule=GalleryRule(self.gallery_size, self.gallery == "frontal", kept))
 
     def as_pairs(self) -> Listing:
         index, pairs = self._index(), []
@@ -137,6 +148,27 @@ class LFW(Dataset):
         note = f"{len(pairs) - len(whole)} of {len(pairs)} pairs were skipped, for want of:{bullet_list(absent)}"
         return Listing(pair_pictures(whole), [note])
 
+    def located(self, listing: Listing) -> Listing:
+        if (align := self.align or self._usual_alignment(listing.pictures[0].path)) == "fixed":
+            return listing
+        detector = self.finder() if align == "detect" else None
+        pictures = [p._replace(box=None, standard=False, detector=detector) if p.box else p for p in listing.pictures]
+        return replace(listing, pictures=pictures)
+
+    def _usual_alignment(self, example: str) -> str:
+        try:
+            with Image.open(example) as header:
+                (width, height), is_grey = header.size, header.mode == "L"
+        except Exception:  # a picture that cannot be read is named when all are decoded
+            return "fixed"
+        if (width, height) != (_SIDE, _SIDE):
+            raise DataError(
+                f"{example} has {width}x{height} pixels, where LFW has {_SIDE}x{_SIDE}, so this copy has been cropped or "
+                "resized. Set target.align=none to take its pictures whole, or target.align=detect (source.* for a source)."
+            )
+        is_aligned = Path(example).parents[1].name.lower() in VERSION_FOLDERS.values() or is_grey
+        return "fixed" if is_aligned else "detect"
+
     def _chosen(self) -> Listing:
         index, most = self._index(), self.max_pictures or math.inf
         listed = self._listed_pairs(index.folder) if self.absent_from_folds else []
@@ -150,8 +182,6 @@ class LFW(Dataset):
                 f"{self.skip_people}. Check the copy with `fr-bench data lfw`, or change min_pictures."
             )
         notes = self.count_notes({"pictures": sum(map(len, index.files.values()))})
-        if index.folder.name.lower() != VERSION_FOLDERS["a"]:
-            notes.append(f"{index.folder} may not be LFW-a, which the papers use and the fixed crop is made for.")
         return Listing([picture for name in names for picture in index.first_pictures(name, self.pictures)], notes)
 
     def _index(self) -> _Index:
@@ -183,6 +213,22 @@ class LFW(Dataset):
         if path := next(filter(has_pair_header, filter(None, found)), None):
             return read_pairs(path)
         raise self.missing(f"{self.location()} does not hold LFW's pairs.txt")
+
+
+@dataclass(kw_only=True)
+class OriginalLFW(LFW):
+    """The same people and picture lists, in colour and unaligned."""
+
+    database = "lfw_original"
+    how_to_get = "Get lfw.tgz, the original LFW."
+
+    def downloads(self) -> Sequence[Download]:
+        return [_ORIGINAL, _PAIRS]
+
+    def located(self, listing: Listing) -> Listing:
+        listing = super().located(listing)
+        return replace(listing, pictures=[picture._replace(database=LFW.database) for picture in listing.pictures])
+
 
 
 def _holds_people(folder: Path) -> bool:

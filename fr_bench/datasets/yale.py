@@ -71,11 +71,19 @@ class Yale(Dataset):
 
 @dataclass(kw_only=True)
 class YaleB(Dataset):
-    """The frontal light is the gallery, and every other lit picture a probe."""
+    """The frontal light is the gallery, and every other lit picture a probe.
+
+    Parameters:
+        first_person: The lowest number that is taken.
+        last_person: The highest.
+    """
 
     database = "yaleb"
     how_to_get = "Get CroppedYale.zip from vision.ucsd.edu."
     expected = {"pictures": 2414, "people": 38}
+
+    first_person: Count = 1
+    last_person: Count = 39
 
     def downloads(self) -> Sequence[Download]:
         return [Download("CroppedYale.zip", "http://vision.ucsd.edu/extyaleb/CroppedYaleBZip/CroppedYale.zip")]
@@ -93,7 +101,8 @@ class YaleB(Dataset):
 
     def as_source(self) -> Listing:
         pictures = self.everything()
-        return Listing(pictures, self.count_notes({"pictures": len(pictures)}))
+        chosen = [picture for picture in pictures if self.first_person <= int(picture.person[-2:]) <= self.last_person]
+        return Listing(chosen, self.count_notes({"pictures": len(pictures)}))
 
     def as_target(self) -> Listing:
         listing = self.as_source()

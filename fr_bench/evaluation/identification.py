@@ -1,10 +1,12 @@
 """Identification: rank-k and the cumulative match characteristic, with the ROC and the open set beside them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from fr_bench.errors import DataError, unknown
 from fr_bench.evaluation.comparison import Tally
 from fr_bench.evaluation.intervals import Rate, rate
 from fr_bench.evaluation.open_set import open_set
@@ -15,6 +17,8 @@ from fr_bench.support.arrays import Array
 
 RANKS = (1, 5, 10, 15)
 FALSE_ALARMS = (0.01, 0.1)
+# Where each band of face sizes starts.
+SIZE_BANDS = (0, 12, 16, 24, 32, 48, 64)
 
 
 class IdentificationResults(Results):
@@ -39,7 +43,7 @@ class IdentificationResults(Results):
             row: dict[str, Any] = {"probe_set": probe_set, "n_probes": len(ranks)}
             for rank in RANKS:
                 row |= percentages(f"rank{rank}", rate(ranks <= rank, people))
-            row |= {"errors": int((ranks > 1).sum()), "n_no_face": int((ranks == MISSED).sum())}
+            row |= {"errors": int((ranks > 1).sum()), "n_no_face": sum(int(s.faceless[s.members(probe_set)].sum()) for s in self.splits)}
             row |= {"n_people": len(set(people))}
             rows.append(row | {"n_gallery": len(self.splits[0].gallery_people), "n_splits": len(self.splits)})
         return rows
@@ -48,6 +52,13 @@ class IdentificationResults(Results):
         ranks, people = self.ranks(probe_set)
         probes = [np.strings.add(s.probe_people, s.probe_digests)[s.members(probe_set)] for s in self.splits]
         return Tally.of(ranks <= rank, people, probes)
+
+    def successes(self, probe_set: str, rank: int) -> tuple[Array, Array]:
+        ranks, people = self.ranks(probe_set)
+        return ranks <= rank, people
+
+    def groups(self, column: str, probe_set: str) -> Array:
+        return np.concatenate([_groups(scores, column)[scores.members(probe_set)] for scores in self.splits])
 
     def trials(self, probe_set: str = POOLED) -> Trials:
         return identification_trials(self.splits, probe_set)
@@ -75,3 +86,18 @@ class IdentificationResults(Results):
                 probe = f"{name} #{split}" if len(self.splits) > 1 else name
                 sets = " ".join(scores.set_names[scores.in_set[:, row]])
                 yield from ((probe, people[row], gallery[i], gallery[i], kept[i], split, sets) for i in kept)
+
+
+def _groups(scores: Scores, column: str) -> Array:
+    known = {"person": scores.probe_people}
+    if len(scores.probe_sizes):
+        bands = [f"{low} to {high - 1} px" for low, high in pairwise(SIZE_BANDS)] + [f"{SIZE_BANDS[-1]} px or more"]
+        band = np.array(bands)[np.searchsorted(SIZE_BANDS, scores.probe_sizes + 0.5, "right") - 1]
+        known["size"] = np.where(scores.faceless, "no face", band)
+    elif column != "person":
+        raise DataError(f"This run is of an earlier format, which does not record {column}. Run it again.")
+    # A manifest's own column wins over the face's size.
+    known |= dict(zip(scores.detail_names.tolist(), scores.details, strict=True))
+    if column not in known:
+        raise unknown("column", column, known)
+    return known[column]

@@ -1,4 +1,4 @@
-"""Open-set identification, from stored scores: each half of the gallery is held out in turn."""
+"""Open-set identification, from stored scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,16 +42,25 @@ class OpenSet:
 
 
 def open_set(splits: Sequence[Scores], probe_set: str) -> OpenSet:
-    names = np.unique(np.concatenate([scores.probe_people[scores.in_probe_set(probe_set)] for scores in splits]))
+    """The set's own strangers, or else those of any set, meet the whole gallery."""
     parts = []
+    has_strangers = any((scores.ranks == 0).any() for scores in splits)
     for scores in splits:
-        rows = scores.in_probe_set(probe_set)
-        values, compared, truth = scores.values[rows], scores.compared[rows], scores.truth[rows]
-        people, each = np.searchsorted(names, scores.probe_people[rows]), np.arange(len(truth))
-        for half in (0, 1):
-            enrolled = np.where(compared % 2 == half, values, -np.inf)
+        members, strangers = scores.members(probe_set), scores.ranks == 0
+        if (strangers & scores.in_probe_set(probe_set)).any():
+            strangers &= scores.in_probe_set(probe_set)
+        rows = members | strangers
+        values, compared, truth, people = (
+            each[rows] for each in (scores.values, scores.compared, scores.truth, scores.probe_people)
+        )
+        # Without strangers, each half of the gallery is held out in turn.
+        halves, probes = 1 if has_strangers else 2, np.arange(len(truth))
+        for half in range(halves):
+            enrolled = np.where(compared % halves == half, values, -np.inf)
             best = enrolled.argmax(axis=1)
-            top, mated = enrolled[each, best], (truth >= 0) & (truth % 2 == half)
-            identified = np.where(compared[each, best] == truth, top, -np.inf)
+            top, mated = enrolled[probes, best], members[rows] & (truth % halves == half)
+            identified = np.where(compared[probes, best] == truth, top, -np.inf)
             parts.append((identified[mated], people[mated], top[~mated], people[~mated]))
-    return OpenSet(*map(np.concatenate, zip(*parts, strict=True)))
+    identified, identified_people, alarms, alarm_people = map(np.concatenate, zip(*parts, strict=True))
+    index = np.unique(np.concatenate([identified_people, alarm_people]), return_inverse=True)[1]
+    return OpenSet(identified, index[: len(identified)], alarms, index[len(identified) :])

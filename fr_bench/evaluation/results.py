@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from fr_bench.datasets.folders import natural_key
 from fr_bench.evaluation.comparison import Tally
-from fr_bench.evaluation.intervals import Rate
+from fr_bench.evaluation.intervals import Rate, rate
 from fr_bench.evaluation.roc import Curve, Trials
 from fr_bench.support.arrays import Array
 
@@ -51,6 +52,25 @@ class Results(ABC):
     @abstractmethod
     def score_rows(self) -> Iterator[tuple[object, ...]]:
         """One row of `SCORE_COLUMNS` a comparison."""
+
+    @abstractmethod
+    def successes(self, probe_set: str, rank: int) -> tuple[Array, Array]:
+        """Whether each trial was right, and whose it was."""
+
+    @abstractmethod
+    def groups(self, column: str, probe_set: str) -> Array:
+        """Each trial's value of `column`."""
+
+    def breakdown(self, column: str, probe_set: str, rank: int) -> dict[str, tuple[int, Rate]]:
+        """The trials and the main figure of each group."""
+        groups, (right, people) = self.groups(column, probe_set), self.successes(probe_set, rank)
+        figures = {}
+        for name in sorted(set(groups.tolist()), key=natural_key):
+            own = groups == name
+            # A group of one person says nothing of others, so its interval is over that person's pictures.
+            units = people[own] if len(set(people[own])) > 1 else np.arange(own.sum())
+            figures[name] = int(own.sum()), rate(right[own], units)
+        return figures
 
     def cmc(self, probe_set: str = POOLED) -> Array:
         """The share of probes whose person is among the best 1, 2, and so on, for a task that ranks."""

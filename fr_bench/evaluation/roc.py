@@ -99,7 +99,7 @@ def identification_trials(splits: Sequence[Scores], probe_set: str) -> Trials:
             weights.append(scores.impostor_counts[scores.set_names == probe_set].sum(axis=0))
         else:
             impostors = scores.values[rows][scores.compared[rows] != scores.truth[rows, None]]
-            owners = np.repeat(people, scores.values.shape[1] - 1)
+            owners = np.repeat(people, scores.values.shape[1] - (scores.truth[rows] >= 0))
             weights.append(np.broadcast_to(1, impostors.shape))
         parts.append((scores.genuine[rows], people, impostors, owners))
     genuine, genuine_people, impostors, owners = map(np.concatenate, zip(*parts, strict=True))

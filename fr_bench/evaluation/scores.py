@@ -1,9 +1,10 @@
 """The lasting output of a run: scores, with who was compared to whom. Higher means more alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from fr_bench.support.arrays import Array
 FULL_MATRIX_LIMIT = 10**8
 KEPT = 100
 HISTOGRAM_BINS = 2**14
-# The rank of a probe in which no face was found. Its scores are all minus infinity.
+# The rank of a probe that cannot be right. With no face found in it, its scores are all minus infinity.
 MISSED = 2**31 - 1
 
 
@@ -21,6 +22,19 @@ def columns_of(people: Array, gallery_people: Array) -> Array:
     """Each person's place in the gallery, or -1 for someone who is not enrolled."""
     places = {person: place for place, person in enumerate(gallery_people.tolist())}
     return np.array([places.get(person, -1) for person in people.tolist()])
+
+
+class Probes(NamedTuple):
+    """One entry a probe, in each array."""
+
+    people: Array
+    names: Array
+    digests: Array
+    sets: dict[str, Array]
+    faceless: Array
+    lost: Array  # its person should have been enrolled, and was not
+    sizes: Array
+    details: dict[str, Array]
 
 
 @dataclass(frozen=True)
@@ -40,20 +54,16 @@ class Scores:
     columns: Array  # whom each of `values` is against
     impostor_edges: Array
     impostor_counts: Array  # (sets, bins)
+    # Format 3 added these.
+    probe_sizes: Array = field(default_factory=lambda: np.empty(0))  # NaN where there is no face
+    detail_names: Array = field(default_factory=lambda: np.empty(0, str))
+    details: Array = field(default_factory=lambda: np.empty(0, str))  # (names, probes)
 
     @classmethod
-    def of(
-        cls,
-        blocks: Iterator[Array],
-        gallery: Array,
-        people: Array,
-        names: Array,
-        digests: Array,
-        sets: dict[str, Array],
-        missed: Array,
-    ) -> "Scores":
-        """From the score matrix in blocks of consecutive rows, the gallery's people, and the probes' details."""
-        truth, in_set, first = columns_of(people, gallery), np.stack(list(sets.values())), next(blocks)
+    def of(cls, blocks: Iterator[Array], gallery: Array, probes: Probes) -> "Scores":
+        """From the score matrix in blocks of consecutive rows, and the gallery's people."""
+        truth, in_set, first = columns_of(probes.people, gallery), np.stack(list(probes.sets.values())), next(blocks)
+        missed = probes.faceless
         truncated = len(truth) * len(gallery) > FULL_MATRIX_LIMIT
         values = np.empty((len(truth), min(KEPT, len(gallery)) if truncated else len(gallery)), first.dtype)
         columns = np.empty(values.shape if truncated else 0, np.int32)
@@ -75,9 +85,16 @@ class Scores:
                 values[index] = row[columns[index]]
                 if truth[index] >= 0:
                     counts[in_set[:, index]] += _histogram(np.delete(row, truth[index]), edges)
-        ranks[missed & (truth >= 0)] = MISSED
-        set_names = np.array(list(sets))
-        return cls(gallery, people, names, digests, set_names, in_set, genuine, ranks, values, columns, edges, counts)
+        genuine[probes.lost], ranks[probes.lost | (missed & (truth >= 0))] = -np.inf, MISSED
+        return cls(
+            *(gallery, probes.people, probes.names, probes.digests, np.array(list(probes.sets)), in_set),
+            *(genuine, ranks, values, columns, edges, counts),
+            *(probes.sizes, np.array(list(probes.details), str), np.array(list(probes.details.values()), str)),
+        )
+
+    @property
+    def faceless(self) -> Array:
+        return np.isneginf(self.values[:, 0])
 
     @property
     def truncated(self) -> bool:
@@ -96,7 +113,7 @@ class Scores:
         return self.in_set[self.set_names == probe_set].any(axis=0)
 
     def members(self, probe_set: str) -> Array:
-        """A mask of the set's probes whose people are enrolled."""
+        """A mask of the set's probes whose people are not strangers."""
         return self.in_probe_set(probe_set) & (self.ranks > 0)
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fr_bench.errors import unknown
 from fr_bench.evaluation.comparison import Tally
 from fr_bench.evaluation.intervals import Rate
 from fr_bench.evaluation.results import POOLED, Results, percentages
@@ -30,7 +31,7 @@ class Decisions(NamedTuple):
 
 def best_threshold(values: Array, same: Array) -> float:
     """The lowest of the best midpoints between neighbouring scores. Above it, a pair counts as one person."""
-    levels = np.unique(values).astype(float)
+    levels = np.unique(values.clip(values[np.isfinite(values)].min(initial=0) - 1)).astype(float)
     midpoints = (levels[1:] + levels[:-1]) / 2 if len(levels) > 1 else levels
     rejected_different, rejected_same = (
         np.searchsorted(np.sort(values[kind]), midpoints, "right") for kind in (~same, same)
@@ -66,7 +67,7 @@ class VerificationResults(Results):
         row |= percentages("accuracy", accuracy) | {"accuracy_se": round(100 * decisions.standard_error(), 4)}
         row |= percentages("auc", auc) | percentages("eer", eer)
         row["threshold_fold_accuracy"] = round(100 * threshold_fold_accuracy(self.splits[0]), 4)
-        return [row | {"errors": int((~decisions.correct).sum())}]
+        return [row | {"errors": int((~decisions.correct).sum()), "n_no_face": int(np.isinf(self._tested()[0]).sum())}]
 
     def tally(self, probe_set: str = POOLED, rank: int = 1) -> Tally:
         pairs, decisions = self.splits[0], decide(self.splits[0])
@@ -75,15 +76,25 @@ class VerificationResults(Results):
         return Tally.of(decisions.correct, decisions.people, [probes[pairs.folds == n] for n in np.unique(pairs.folds)])
 
     def trials(self, probe_set: str = POOLED) -> Trials:
-        pairs = self.splits[0]
-        values, same, people = (
-            each[pairs.folds != THRESHOLD_FOLD] for each in (pairs.values, pairs.same, pairs.people)
-        )
+        values, same, people = self._tested()
         index = np.unique(people[:, 0], return_inverse=True)[1]
         return Trials(values[same], index[same], values[~same], index[~same])
 
     def rates(self, probe_set: str, ranks: Sequence[int]) -> dict[str, Rate]:
         return {"accuracy": self.tally().rate(), "AUC": self.trials().auc(), "EER": self.trials().eer()}
+
+    def groups(self, column: str, probe_set: str) -> Array:
+        if column != "person":
+            raise unknown("column", column, ["person"])
+        return self._tested()[2][:, 0]
+
+    def successes(self, probe_set: str, rank: int) -> tuple[Array, Array]:
+        decisions = decide(self.splits[0])
+        return decisions.correct, decisions.people
+
+    def _tested(self) -> list[Array]:
+        pairs = self.splits[0]
+        return [each[pairs.folds != THRESHOLD_FOLD] for each in (pairs.values, pairs.same, pairs.people)]
 
     def score_rows(self) -> Iterator[tuple[object, ...]]:
         pairs = self.splits[0]

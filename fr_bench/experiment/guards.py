@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 import numpy as np
 
@@ -90,24 +91,29 @@ def _name(identity: str) -> list[str]:
 
 
 def _copies(training: Sequence[PictureSet], probes: PictureSet) -> list[str]:
-    """The probes whose decoded pixels are those of a training picture."""
+    """The probes whose decoded pixels are those of a training picture, or of its mirror image."""
     trained: dict[str, Picture] = {}
     for seen in training:
         trained.update(zip(seen.pixel_digests().tolist(), seen.pictures, strict=True))
-    twins = zip(probes.pictures, map(trained.get, probes.pixel_digests().tolist()), strict=True)
-    return [f"probe {probe.name} = {twin.role} {twin.name}" for probe, twin in twins if twin]
+    own, mirrors = (map(trained.get, each.tolist()) for each in (probes.pixel_digests(), probes.mirror_digests()))
+    twins = zip(probes.pictures, own, mirrors, strict=True)
+    return [
+        f"probe {probe.name} = {found.role} {found.name}{'' if twin else ', mirrored'}"
+        for probe, twin, mirrored in twins
+        if (found := twin or mirrored)
+    ]
 
 
 def _near_copies(training: Sequence[PictureSet], probes: PictureSet) -> list[str]:
-    """The probes whose aligned face correlates with a training face above `NEAR_COPY`."""
-    probe_thumbnails, found = _thumbnails(probes), {}
-    for seen in training:
-        thumbnails = _thumbnails(seen)
+    """The probes whose aligned face correlates with a training face, or its mirror image, above `NEAR_COPY`."""
+    probe_thumbnails, found = flatten(_thumbnails(probes)), {}
+    for seen, way in product(training, (1, -1)):
+        thumbnails = flatten(_thumbnails(seen)[..., ::way])
         for block in row_blocks(len(probe_thumbnails), len(thumbnails), _LIKENESSES):
             likeness = probe_thumbnails[block] @ thumbnails.T
             rows = np.flatnonzero(likeness.max(axis=1) > NEAR_COPY)
             for probe, twin in zip(block.start + rows, likeness[rows].argmax(axis=1), strict=True):
-                pair = np.concatenate([probes[probe : probe + 1].faces(), seen[twin : twin + 1].faces()])
+                pair = np.concatenate([probes[probe : probe + 1].faces(), seen[twin : twin + 1].faces()[..., ::way]])
                 first, second = flatten(standardise(pair / 255))
                 if first @ second > NEAR_COPY:
                     found[probe] = f"{probes.pictures[probe].name} ~ {seen.pictures[twin].name}"
@@ -119,11 +125,10 @@ def _thumbnails(seen: PictureSet) -> Array:
         faces, step = seen[block].faces(), STANDARD_SIZE // _THUMBNAIL
         rows = faces.reshape(len(faces), _THUMBNAIL, step, -1).sum(axis=2, dtype=np.uint16)
         sums = sum(rows[:, :, offset::step] for offset in range(step))
-        return flatten(standardise(np.asarray(sums, dtype=np.float32)))
+        return standardise(np.asarray(sums, dtype=np.float32))
 
     return in_blocks(shrunk, len(seen), STANDARD_SIZE**2, dtype=np.float32)
 
 
 def _some(lines: Sequence[str]) -> str:
-    more = [f"and {len(lines) - _SHOWN} more"] if len(lines) > _SHOWN else []
-    return bullet_list([*lines[:_SHOWN], *more])
+    return bullet_list(lines, _SHOWN)

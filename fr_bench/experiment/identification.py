@@ -1,21 +1,25 @@
 """Identification: which of the gallery's people does each probe show?"""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 
 import numpy as np
 
-from fr_bench.errors import NotApplicableError
+from fr_bench.errors import NotApplicableError, bullet_list
 from fr_bench.evaluation.identification import IdentificationResults
-from fr_bench.evaluation.scores import FULL_MATRIX_LIMIT, KEPT, Scores, columns_of
+from fr_bench.evaluation.scores import FULL_MATRIX_LIMIT, KEPT, Probes, Scores, columns_of
 from fr_bench.experiment.memory import require_room
 from fr_bench.experiment.options import Options
 from fr_bench.experiment.protocol import Split, held_out_split, make_split, person_folds, redrawn
 from fr_bench.experiment.selection import Grid, best_point, cross_fitted, with_point
+from fr_bench.experiment.summary import describe_split
 from fr_bench.experiment.task import Task
 from fr_bench.methods.base import Method
 from fr_bench.pictures.picture_set import PictureSet
-from fr_bench.recogniser.pipeline import Training
+from fr_bench.recogniser.pipeline import Training, learned_part
 from fr_bench.support.arrays import Array
+from fr_bench.support.fingerprint import fingerprint
 from fr_bench.support.progress import progress
 
 
@@ -25,7 +29,8 @@ class Identification(Task):
     @staticmethod
     def reads_source(method: Method, options: Options, is_named: bool) -> bool:
         """With folds, the target's other people are the source."""
-        return options.folds is None and (method.needs.source or options.select == "source")
+        learns = method.needs.source and (is_named or not method.needs.spares_source)
+        return options.folds is None and (learns or options.select == "source")
 
     def run(self) -> IdentificationResults:
         splits, target = self._splits(), self.target
@@ -37,8 +42,8 @@ class Identification(Task):
                 self.guard.mark("each gallery face is the mean of its person's pictures, the probes among them.")
             training = target.only(gallery + split.fit_gallery)
             self.guard.check(self._pool.only(split.source), training, target.only(split.probes))
-            if strangers := ", ".join(sorted({p.person for p in split.probes} - {p.person for p in split.gallery})):
-                self.guard.notes.append(f"Probes of people outside the gallery count only as impostors: {strangers}.")
+            self.guard.notes += _unenrolled(split)
+        self.summary = describe_split(splits[0], self._pool, target, self.pipeline.preprocess)
         scores = [self._scores(split) for split in (progress(splits, "Splits") if splits[1:] else splits)]
         if any(each.truncated for each in scores):
             self.guard.notes.append(
@@ -66,21 +71,20 @@ class Identification(Task):
             training = self._training(inner, self._pool, mean_gallery=False)
             grid = [grid[best_point(self._candidates(grid, inner, self._pool, training), _truth(inner))[0][0]]]
         training = self._training(split, self.target, self.mean_gallery)
-        if training.enrolled is not None and not split.fit_gallery:
-            self.guard.notes.append(
-                f"The method learned from {len(training.learned):,} gallery pictures, and enrolled all."
-            )
+        if (learned := len(learned_part(self.target.only(split.gallery)))) < len(split.gallery) and not split.fit_gallery:
+            self.guard.notes.append(f"The method learned from {learned:,} gallery pictures, and enrolled all.")
+        pipeline = None
         if len(grid) == 1:
             pipeline = self.fitted(with_point(self.pipeline.method, grid[0]), training)
-            indices, blocks, self.artifacts = [0], pipeline.score_blocks(probes), pipeline.method_.artifacts()
+            indices, blocks = [0], pipeline.score_blocks(probes, split.frames)
         else:
             choose = cross_fitted if self.options.select == "crossfit" else best_point
             indices, values = choose(self._candidates(grid, split, self.target, training), _truth(split))
             blocks = iter([values])
-        del training  # the described source is large, and scoring does not need it
         self.chosen += [grid[index] for index in indices if grid[index]]
-        people, names = np.array([p.person for p in split.probes]), np.array([p.stored_name for p in split.probes])
-        return Scores.of(blocks, split.enrolled, people, names, probes.pixel_digests(), split.probe_sets, split.missed)
+        scores = Scores.of(blocks, split.enrolled, _described_probes(split, probes))
+        self.artifacts = pipeline.artifacts() if pipeline else {}
+        return scores
 
     def _training(self, split: Split, within: PictureSet, mean_gallery: bool) -> Training:
         source, gallery = self._pool.only(split.source), within.only(split.gallery)
@@ -93,10 +97,45 @@ class Identification(Task):
                 f"Choosing parameters needs at most {FULL_MATRIX_LIMIT:,} scores. Use select=fixed."
             )
         template, probes = self.pipeline.method, within.only(split.probes)
-        variants = (with_point(template, point) for point in grid)
-        scored = template.scores_over(variants, lambda method: self.fitted(method, training).decision_function(probes))
+        shared = training._replace(at_side=cache(training.at_side))
+
+        def scores_of(method: Method) -> Array:
+            return np.concatenate(list(self.fitted(method, shared).score_blocks(probes, split.frames)))
+
+        scored = template.scores_over((with_point(template, point) for point in grid), scores_of)
         return iter(progress(scored, "Grid", total=len(grid)))
 
 
 def _truth(split: Split) -> Array:
-    return np.where(split.missed, -1, columns_of(np.array([probe.person for probe in split.probes]), split.enrolled))
+    return np.where(split.missed, -1, columns_of(split.people, split.enrolled))
+
+
+def _unenrolled(split: Split) -> list[str]:
+    people = {probe.person for probe in split.probes}
+    kinds = {
+        "These people could not be enrolled, so their probes are misses:": people & split.lost,
+        "Probes of people outside the gallery count only as impostors, in the open-set figures:": (
+            people - split.lost - set(split.enrolled)
+        ),
+    }
+    return [kind + bullet_list(sorted(names), 20) for kind, names in kinds.items() if names]
+
+
+def _described_probes(split: Split, pictures: PictureSet) -> Probes:
+    """A template has the name of its first frame, the size of its largest, and the details that its frames share."""
+    digests, details = iter(pictures.pixel_digests().tolist()), []
+    joined = [list(islice(digests, frames)) for frames in split.frames]
+    columns = list(dict.fromkeys(column for probe in split.probes for column, _ in probe.details))
+    for own in split.templates if columns else []:
+        values = [{dict(frame.details).get(column, "") for frame in own} for column in columns]
+        details.append([each.pop() if len(each) == 1 else "(several)" for each in values])
+    return Probes(
+        people=split.people,
+        names=np.array([own[0].stored_name for own in split.templates]),
+        digests=np.array([fingerprint(sorted(own)) if own[1:] else own[0] for own in joined]),
+        sets={name: split.by_row(mask, np.logical_or) for name, mask in split.probe_sets.items()},
+        faceless=split.missed,
+        lost=np.isin(split.people, list(split.lost)),
+        sizes=split.by_row(pictures.sizes(), np.fmax),
+        details=dict(zip(columns, map(np.array, zip(*details, strict=True)), strict=True)),
+    )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -19,16 +21,35 @@ class Split:
     source: list[Picture]
     gallery: list[Picture]
     fit_gallery: list[Picture]
-    probes: list[Picture]
+    probes: list[Picture]  # the frames of a template stand together
     probe_sets: dict[str, Array]  # name to a mask over `probes`; the last is `all`
+    # People of the gallery who could not be enrolled, since no face was found in their pictures.
+    lost: frozenset[str] = frozenset()
 
     @property
     def enrolled(self) -> Array:
         return np.array(list(dict.fromkeys(picture.person for picture in self.gallery)))
 
+    @cached_property
+    def templates(self) -> list[list[Picture]]:
+        """The pictures of each row of the scores. Most often that is one."""
+        return [list(own) for _, own in groupby(self.probes, _template_key)]
+
+    @property
+    def people(self) -> Array:
+        return np.array([own[0].person for own in self.templates])
+
     @property
     def missed(self) -> Array:
-        return np.array([probe.faceless for probe in self.probes])
+        return np.array([all(frame.faceless for frame in own) for own in self.templates])
+
+    @property
+    def frames(self) -> list[int]:
+        return list(map(len, self.templates))
+
+    def by_row(self, values: Array, combine: np.ufunc) -> Array:
+        """One value for each row of the scores, from one for each picture."""
+        return combine.reduceat(values, np.cumsum([0, *self.frames[:-1]]))
 
     @property
     def unprobed_gallery(self) -> list[Picture]:
@@ -38,7 +59,7 @@ class Split:
 
 
 def make_split(source: Sequence[Picture], target: Sequence[Picture]) -> Split:
-    gallery = [picture for picture in target if picture.role == GALLERY]
+    gallery = [picture for picture in target if picture.role == GALLERY and not picture.faceless]
     sets_of: dict[Picture, set[str]] = {}
     for picture in target:
         if picture.is_probe:
@@ -52,16 +73,27 @@ def make_split(source: Sequence[Picture], target: Sequence[Picture]) -> Split:
             "Add probes, and spell each person's name the same way in both."
         )
     names = list(dict.fromkeys(picture.role for picture in target if picture.is_probe))
-    masks = {name: np.array([name in sets for sets in sets_of.values()]) for name in names if len(names) > 1}
+    templates: dict[object, list[Picture]] = {}
+    for probe in sets_of:
+        templates.setdefault(_template_key(probe), []).append(probe)
+    probes = list(chain.from_iterable(templates.values()))
+    masks = {name: np.array([name in sets_of[probe] for probe in probes]) for name in names if len(names) > 1}
     if POOLED in masks:
         raise DataError(f"A probe set is called '{POOLED}', which is the name of all sets pooled. Rename it.")
     masks[POOLED] = np.ones(len(sets_of), dtype=bool)
     fit_gallery = [picture for picture in target if picture.role == FIT_GALLERY]
-    return Split(list(source), gallery, fit_gallery, list(sets_of), masks)
+    lost = frozenset(picture.person for picture in target if picture.role == GALLERY) - enrolled
+    return Split(list(source), gallery, fit_gallery, probes, masks, lost)
+
+
+def _template_key(probe: Picture) -> object:
+    return (probe.person, probe.template) if probe.template else probe
 
 
 def redrawn(split: Split, generator: np.random.Generator) -> Split:
     """Draw each person's gallery at random from all their pictures. A displaced one takes the drawn one's sets."""
+    if any(probe.template for probe in split.probes):
+        raise NotApplicableError("Drawing a gallery would take frames out of their templates. Leave draws unset.")
     gallery, probes = [], list(split.probes)
     places: dict[str, list[int]] = {}
     for place, probe in enumerate(probes):
@@ -104,7 +136,7 @@ def held_out_split(source: Sequence[Picture], gallery_size: int = 1) -> Split:
             f"and it has {len(testable)}. Use a larger source."
         )
     target = [
-        picture._replace(role=GALLERY if index < gallery_size else PROBE)
+        picture._replace(role=GALLERY if index < gallery_size else PROBE, template="")
         for person in held_out
         for index, picture in enumerate(people[person])
     ]

@@ -68,6 +68,6 @@ def _gallery_first(pictures: list[Picture], rule: GalleryRule, cache: Store) -> 
         asymmetry = dict(zip(pictures, squared_norms(flatten(faces - faces[:, :, ::-1])), strict=True))
     ordered = []
     for own in by_person(pictures).values():
-        best = sorted(own, key=lambda picture: (is_skipped(picture), asymmetry.get(picture, 0)))[: rule.size]
+        best = sorted(own, key=lambda p: (p.faceless if rule.frontal else is_skipped(p), asymmetry.get(p, 0)))[: rule.size]
         ordered += best + [picture for picture in own if picture not in best]
     return ordered

@@ -57,7 +57,9 @@ def _idle(experiment: Experiment) -> Iterator[tuple[str, str]]:
         yield "fusion", f"but on the name: fusion_weights takes in views that {options.fusion} does not"
     if (own := pipeline.method.needs.own_photometric) != "none" and pipeline.photometric in ("none", "unit", own):
         yield "preprocess.photometric", f"under fusion, which gives every picture the method's own step, {own}"
-    if pipeline.features.takes_originals and not (preprocess.probe_size or preprocess.degrades):
+    if preprocess.probe_size:
+        yield "preprocess.sizes", "on probes that are all shrunk to probe_size"
+    if pipeline.features.takes_originals and not (preprocess.probe_size or preprocess.degrades or preprocess.sizes):
         for name in ("size", "filter", "photometric"):
             yield f"preprocess.{name}", "on whole faces, which these features take from the pictures themselves"
     if "drop" not in experiment.config["method"]:

@@ -9,14 +9,16 @@ import warnings
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 from fr_bench.datasets.base import Dataset, Use
 from fr_bench.datasets.manifest import manifest_text
-from fr_bench.errors import ConvergenceWarning, DataError, MissingDatabaseError, NotApplicableError
+from fr_bench.errors import ConvergenceWarning, DataError, MissingError, NotApplicableError, require_all
 from fr_bench.experiment.experiment import Experiment, typed_keys
 from fr_bench.experiment.guards import Guard, without_people
 from fr_bench.experiment.reading import Reading, read_dataset
+from fr_bench.experiment.summary import chance_notes
+from fr_bench.pictures.detect import require_detectors
 from fr_bench.pictures.picture import Picture
 from fr_bench.pictures.picture_set import PictureSet
 from fr_bench.settings import GROUPS
@@ -68,7 +70,10 @@ class Runner:
         """The faces, and a digest of them that does not depend on where they lie."""
         if (key := fingerprint(dataset, use)) not in self._readings:
             listing, faces = reading = read_dataset(dataset, use, self.cache)
-            listed = [(p.inner_path, p.person, p.role, p.pair, p.faceless) for p in faces.pictures]
+            listed = [
+                (p.inner_path, p.person, p.role, p.pair, p.faceless, p.standard, p.template, p.details)
+                for p in faces.pictures
+            ]
             geometry = faces.contents.geometry_key(faces.pictures)
             self._readings[key] = reading, fingerprint(ascii(listed), geometry, listing.mean_gallery)
         return self._readings[key]
@@ -76,16 +81,19 @@ class Runner:
     def plan(self, experiment: Experiment) -> Plan:
         uses: dict[str, Use] = {"target": experiment.task.use} | ({"source": "source"} if experiment.source else {})
         readings, data, faults = {}, dict[str, str | None](source=None), []
-        missing: dict[str, str] = {}
-        for role, use in uses.items():
-            try:
-                readings[role], data[role] = self.read(getattr(experiment, role), use)
-            except MissingDatabaseError as error:
-                missing[error.name] = str(error)
-            except DataError as error:
-                faults.append(f"In the {use}: {error}")
-        if missing:
-            raise MissingDatabaseError("\n".join(missing.values()), ", ".join(sorted(missing)))
+        try:
+            weights = experiment.pipeline.files()
+            for role, use in uses.items():
+                try:
+                    readings[role], data[role] = self.read(getattr(experiment, role), use)
+                except MissingError:
+                    raise
+                except DataError as error:
+                    faults.append(f"In the {use}: {error}")
+        except MissingError:
+            listings = (partial(_require_listing, getattr(experiment, role), use) for role, use in uses.items())
+            require_all(experiment.pipeline.files, *listings)
+            raise
         if faults:
             raise DataError("\n".join(faults))
         target, pipeline, options = readings["target"], experiment.pipeline, experiment.options
@@ -104,7 +112,7 @@ class Runner:
         # Which pictures share their people's labels counts, but not the name of the folder that says so.
         sharing = ascii([databases.setdefault(p.database, len(databases)) for p in pictures])
         run = experiment.names, experiment.task.use, replace(options, output_dir=""), experiment.target.copies
-        files = {os.path.abspath(path): self._file_digest(path) for path in pipeline.files()}
+        files = {os.path.abspath(path): self._file_digest(path) for path in weights}
         given = run, data, sharing, ascii(pipeline.features.by_name(pictures))
         return Plan(experiment, source, target, notes, data, Identity.of((pipeline, experiment.grid), files, given))
 
@@ -132,16 +140,18 @@ class Runner:
             "chosen": json.dumps(task.chosen) if task.chosen else "",
         }
         placeless = {**experiment.config, "output_dir": "", "source": "", "target": ""}
+        metrics = [labels | row | details for row in results.summary()]
+        notes = guard.notes + [str(warning.message) for warning in caught] + chance_notes(metrics[-1])
         provenance = {
             "command": shlex.join(["fr-bench", *experiment.arguments]),
-            "notes": _as_typed(guard.notes + [str(warning.message) for warning in caught], pictures),
+            "summary": [*task.summary, f"To see the crops: {_preview_command(experiment)}"],
+            "notes": _as_typed(notes, pictures),
             "data": plan.data,
             "experiment": fingerprint(placeless, experiment.names, plan.data, experiment.target.copies),
             "cpu_seconds": round(time.process_time() - started, 2),
             **environment(identity.libraries),
         }
         manifest = manifest_text(pictures, plan.source.contents.digests | target.contents.digests)
-        metrics = [labels | row | details for row in results.summary()]
         folder = folder_for(options.outputs, plan.label, identity, files)
         run = write_run(
             folder, experiment.config, provenance, metrics, results, {"pictures.csv": manifest, **task.artifacts}
@@ -149,6 +159,21 @@ class Runner:
         if files:
             record_reads(folder, identity, files)
         return run
+
+
+def _require_listing(dataset: Dataset, use: Use) -> None:
+    try:
+        require_detectors(dataset.listing(use).pictures)
+    except MissingError:
+        raise
+    except DataError:
+        pass  # it is named once nothing is missing
+
+
+def _preview_command(experiment: Experiment) -> str:
+    folders = [each for each in experiment.arguments if each.startswith("--config-dir")]
+    settings = [each.removeprefix("target.") for each in experiment.arguments if each.startswith("target.")]
+    return shlex.join(["fr-bench", "data", *folders, experiment.names["target"], *settings, "--preview"])
 
 
 def _guard_for(plan: Plan) -> Guard:

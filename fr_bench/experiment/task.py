@@ -29,6 +29,7 @@ class Task(ABC):
     mean_gallery: bool
     guard: Guard
     source_size: int = 0
+    summary: list[str] = field(default_factory=list)
     chosen: Grid = field(default_factory=list)
     artifacts: dict[str, bytes] = field(default_factory=dict)
     _times: list[dict[str, float]] = field(default_factory=list)
@@ -46,6 +47,6 @@ class Task(ABC):
         return sum(map(Counter, self._times), Counter())
 
     def fitted(self, method: Method, training: Training) -> Pipeline:
-        pipeline = replace(self.pipeline, method=method).fit_described(training)
+        pipeline = replace(self.pipeline, method=method).fit_on(training)
         self._times.append(pipeline.seconds_)
         return pipeline

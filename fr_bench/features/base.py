@@ -16,11 +16,13 @@ class Features(Component):
 
     # The photometric step that `preprocess.photometric=auto` gives, or None to leave that to the method.
     photometric: ClassVar[str | None] = None
+    # Whether `describe` gets RGB faces (n, height, width, 3).
+    colour: ClassVar[bool] = False
     # Whether whole faces go to `describe_originals`, and so skip preprocessing.
     takes_originals: ClassVar[bool] = False
 
     def describe(self, faces: Array) -> Array:
-        """From grey faces (n, height, width) in the standard crop, at any resolution."""
+        """From faces (n, height, width) in the standard crop, at any resolution."""
         return faces
 
     def describe_originals(self, pictures: PictureSet) -> Array:

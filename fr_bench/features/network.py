@@ -21,18 +21,19 @@ from fr_bench.support.threads import map_in_threads
 # From one 8-bit RGB face in the network's frame to its vector. Threads call it side by side.
 Embed = Callable[[Array], Array]
 
-_BLOCK_BYTES = 2**28
+# Degrading a block takes eight bytes for each of its own.
+_BLOCK_BYTES = 2**25
 
 
 @dataclass(kw_only=True)
 class Network(Features, ABC):
-    """Whole faces are cut from the original pictures, in colour.
+    """Whole faces are cut from the original pictures to the network's own crop.
 
-    A shrunk or degraded face is enlarged from what any other method would see, so the network gains nothing.
+    A shrunk face is enlarged from the standard crop, as any other method would see it, but in colour.
     """
 
     photometric = "none"
-    takes_originals = True
+    takes_originals = colour = True
     libraries: ClassVar[tuple[str, ...]] = ("onnxruntime",)
 
     @property

@@ -23,6 +23,9 @@ class Needs:
 
     Parameters:
         source: Whether it learns from a source.
+        spares_source: Whether it can do without one all the same.
+        colour: Whether its pictures come in RGB.
+        aligned: Whether it counts on the eyes' being where the standard crop has them, in ready crops too.
         coupled: Whether it matches low-resolution probes against a high-resolution gallery.
         photometric: The step that `preprocess.photometric=auto` gives it.
         own_photometric: The step that it applies itself, after any other.
@@ -35,6 +38,9 @@ class Needs:
     """
 
     source: bool
+    spares_source: bool
+    colour: bool
+    aligned: bool
     coupled: bool
     photometric: str
     own_photometric: str
@@ -59,12 +65,16 @@ class Method(Component, ABC):
     """
 
     photometric: ClassVar[str] = "standard"
+    spares_source: ClassVar[bool] = False
+    colour: ClassVar[bool] = False
+    aligned: ClassVar[bool] = False
     network_parameter: ClassVar[str | None] = None
 
     @property
     def needs(self) -> Needs:
         return Needs(
-            *(self.takes_source, self.coupled, self.photometric, "none", self.network_parameter),
+            *(self.takes_source, self.spares_source, self.colour, self.aligned),
+            *(self.coupled, self.photometric, "none", self.network_parameter),
             *(self.gallery_copies, self.extra_bytes, self.files, self.people_seen),
         )
 
@@ -82,7 +92,7 @@ class Method(Component, ABC):
 
     @abstractmethod
     def learn(self, source: Faces, gallery: Faces) -> None:
-        """Learn from checked data. For a method that takes no source, `source` is empty."""
+        """Learn from checked data. Where a method takes no source, or spares it, `source` is empty."""
 
     @abstractmethod
     def remember(self, gallery: Faces) -> None:
@@ -97,7 +107,7 @@ class Method(Component, ABC):
         gallery, needs = checked_faces(gallery, "gallery"), self.needs
         self.gallery_shape_ = gallery.samples.shape[1:]
         self.probe_shape_ = gallery.low_samples.shape[1:] if needs.coupled else self.gallery_shape_
-        if not needs.source:
+        if not needs.source or (source is None and needs.spares_source):
             source = gallery[:0]
         elif source is None:
             raise self.needs_source_error()
@@ -251,7 +261,7 @@ def require_variation(source: Faces, method: Method) -> None:
 
 
 def require_pictures(faces: Faces, method: Method) -> None:
-    if faces.samples.ndim != 3:
+    if faces.samples.ndim < 3:
         raise NotApplicableError(
             f"{type(method).__name__} works on pictures, not on feature vectors. Use features=pixels."
         )

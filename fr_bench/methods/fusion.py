@@ -64,7 +64,7 @@ class Fusion(Method):
 
     def learn(self, source: Faces, gallery: Faces) -> None:
         require_pictures(gallery, self)
-        seen = self._view(source, "original") if self.needs.source else None
+        seen = self._view(source, "original") if len(source) else None
         self.members_ = [copy.deepcopy(self.base).fit(seen, own[:]) for _, own in self._galleries(gallery)]
 
     def remember(self, gallery: Faces) -> None:
@@ -100,7 +100,7 @@ class Fusion(Method):
             views, faces = np.divmod(np.arange(len(VIEWS) * len(gallery))[chosen], len(gallery))
 
             def made(pictures: Array) -> Array:
-                return np.stack([virtual(picture, VIEWS[view]) for picture, view in zip(pictures, views, strict=True)])
+                return np.stack([virtual(picture[None], VIEWS[view])[0] for picture, view in zip(pictures, views, strict=True)])
 
             return self._view(gallery[faces].with_pictures(made), "original")
 
@@ -112,14 +112,14 @@ class Fusion(Method):
 
 def virtual(pictures: Array, name: str) -> Array:
     """The left face is the left half of the picture, reflected onto its right."""
-    own = np.arange(pictures.shape[-1])
+    own = np.arange(pictures.shape[2])
     columns = {
         "original": own,
         "mirror": own[::-1],
         "left": np.minimum(own, own[::-1]),
         "right": np.maximum(own, own[::-1]),
     }
-    return pictures[..., columns[name]]
+    return pictures[:, :, columns[name]]
 
 
 def weight_grid(scheme: Scheme) -> list[dict[str, Any]]:

@@ -7,14 +7,14 @@ import numpy as np
 from PIL import Image
 
 from fr_bench.errors import DataError
-from fr_bench.pictures.picture import STANDARD_EYES, STANDARD_SIZE, Filter, Four, Frame
+from fr_bench.pictures.picture import EYE_DISTANCE, STANDARD_EYES, STANDARD_SIZE, Filter, Four, Frame
 from fr_bench.support.arrays import Array
 
 
-def cut_face(pixels: Array, eyes: Four | None, box: Four | None, frame: Frame) -> Array:
+def cut_face(pixels: Array, eyes: Four | None, box: Four | None, frame: Frame, turns: int = 0) -> Array:
     """The face in `frame`, from grey or RGB pixels."""
     if eyes is not None:
-        face = warp_by_eyes(pixels, _checked_eyes(eyes, pixels), frame)
+        face = warp_by_eyes(pixels, _checked_eyes(eyes, pixels, turns), frame)
     elif box is not None and frame.eyes is not None:
         face = warp_by_eyes(pixels, _standard_eyes_in(box), frame)
     else:
@@ -31,6 +31,8 @@ def resize(pixels: Array, width: int, height: int, filter: Filter = "area") -> A
     rows, columns = pixels.shape[:2]
     if filter == "area" and rows >= height and columns >= width:
         return cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+    if pixels.ndim == 3 and pixels.dtype != np.uint8:  # Pillow has no such mode
+        return np.dstack([resize(channel, width, height, filter) for channel in np.moveaxis(pixels, 2, 0)])
     resampling = Image.Resampling["BICUBIC" if filter == "area" else filter.upper()]
     return np.asarray(Image.fromarray(pixels).resize((width, height), resampling))
 
@@ -39,15 +41,21 @@ def frame_eyes(frame: Frame) -> Four:
     return frame.eyes or _standard_eyes_in((0, 0, frame.width, frame.height))
 
 
-def warp_by_eyes(pixels: Array, eyes: Four, frame: Frame) -> Array:
-    """The similarity transform that puts `eyes` on the frame's. Beyond the picture, its edge is repeated."""
+def frame_size(frame: Frame) -> float:
+    """The size of the face in it."""
+    eyes = frame_eyes(frame)
+    return math.dist(eyes[:2], eyes[2:]) / EYE_DISTANCE
+
+
+def warp_by_eyes(pixels: Array, eyes: Four, frame: Frame, fill: int | None = None) -> Array:
+    """The similarity transform that puts `eyes` on the frame's. Beyond the picture is `fill`, or else its edge."""
     matrix = _similarity(eyes, frame_eyes(frame))
     shrink = 1 / math.hypot(matrix[0, 0], matrix[0, 1])
     if shrink > 1:
         pixels, matrix = _smoothed(pixels, matrix, frame, shrink)
     interpolation = cv2.INTER_LINEAR if shrink > 1 else cv2.INTER_CUBIC
-    size = (frame.width, frame.height)
-    return cv2.warpAffine(pixels, matrix, size, flags=interpolation, borderMode=cv2.BORDER_REPLICATE)
+    size, border = (frame.width, frame.height), cv2.BORDER_REPLICATE if fill is None else cv2.BORDER_CONSTANT
+    return cv2.warpAffine(pixels, matrix, size, flags=interpolation, borderMode=border, borderValue=[fill or 0] * 3)
 
 
 def _smoothed(pixels: Array, matrix: Array, frame: Frame, shrink: float) -> tuple[Array, Array]:
@@ -70,13 +78,13 @@ def _similarity(eyes: Four, wanted: Four) -> Array:
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
-def _checked_eyes(eyes: Four, pixels: Array) -> Four:
-    """Databases disagree on which eye is "left", but their faces are upright: order the eyes by x."""
-    first, second = sorted([eyes[:2], eyes[2:]])
+def _checked_eyes(eyes: Four, pixels: Array, turns: int) -> Four:
+    """Databases disagree on which eye is "left": order the eyes by their x in the upright picture."""
+    first, second = sorted([eyes[:2], eyes[2:]], key=lambda eye: (complex(*eye) * (-1j) ** turns).real)
     if math.dist(first, second) < 1:
         raise DataError(f"its eye points {first} and {second} coincide; give them in pixels")
     height, width = pixels.shape[:2]
-    if not all(-1 <= x <= width and -1 <= y <= height for x, y in (first, second)):
+    if not any(-1 <= x <= width and -1 <= y <= height for x, y in (first, second)):
         raise DataError(f"its eye points {first} and {second} lie outside its {width}x{height} pixels")
     return (*first, *second)
 

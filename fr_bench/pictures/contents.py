@@ -30,7 +30,7 @@ class Contents:
 
     def geometry_key(self, pictures: Sequence[Picture]) -> str:
         """Everything about a list that its aligned faces depend on."""
-        listed = [(self.digests[p.path], p.eyes, p.box, p.stored_as) for p in pictures]
+        listed = [(self.digests[p.path], p.eyes, p.turns, p.box, p.stored_as) for p in pictures]
         return bytes_fingerprint(ascii(listed).encode())
 
     def read(self, path: str) -> bytes:

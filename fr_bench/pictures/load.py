@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 
 from fr_bench.errors import DataError, bullet_list
@@ -12,7 +13,7 @@ from fr_bench.pictures.picture import Frame, Picture
 from fr_bench.pictures.sources import pixels_of
 from fr_bench.support.arrays import Array
 from fr_bench.support.fingerprint import bytes_fingerprint
-from fr_bench.support.reuse import NO_CACHE, Store
+from fr_bench.support.reuse import NO_CACHE, Arrays, Store
 from fr_bench.support.threads import map_in_threads
 
 Result = TypeVar("Result")
@@ -21,6 +22,8 @@ Result = TypeVar("Result")
 class Aligned(NamedTuple):
     faces: Array  # 8-bit, (n, height, width) or (n, height, width, 3)
     pixel_digests: Array  # of each whole decoded picture, to find copies under other names
+    mirror_digests: Array  # of its mirror image
+    extents: Array  # its width and height
 
 
 def load_faces(
@@ -28,15 +31,15 @@ def load_faces(
 ) -> Aligned:
     """Aligned faces, or one error that names every picture that cannot be used."""
 
-    def compute() -> tuple[Array, Array]:
+    def compute() -> Arrays:
         faces = np.empty((len(pictures), *frame.shape), np.uint8)
 
-        def align(index: int, pixels: Array) -> str:
+        def align(index: int, pixels: Array) -> tuple[str, str, tuple[int, ...]]:
             grey, picture = to_grey(pixels), pictures[index]
-            faces[index] = cut_face(pixels if frame.colour else grey, picture.eyes, picture.box, frame)
-            return bytes_fingerprint(np.ascontiguousarray(grey))
+            faces[index] = cut_face(pixels if frame.colour else grey, picture.eyes, picture.box, frame, picture.turns)
+            return bytes_fingerprint(np.ascontiguousarray(grey)), bytes_fingerprint(cv2.flip(grey, 1)), grey.shape[::-1]
 
-        return faces, np.array(map_pictures(align, pictures, "Reading faces", known))
+        return faces, *map(np.array, zip(*map_pictures(align, pictures, "Reading faces", known), strict=True))
 
     known = contents or Contents(pictures)
     aligned = Aligned(*cache.fetch("faces", (known.geometry_key(pictures), frame), compute))

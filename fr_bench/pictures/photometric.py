@@ -12,13 +12,14 @@ Photometric = Literal["standard", "unit", "none", "histeq", "tan_triggs"]
 
 
 def normalise(faces: Array, kind: str) -> Array:
-    """Faces (n, height, width) in [0, 1]. Equalisation and Tan-Triggs are standardised afterwards."""
+    """Faces in [0, 1], grey or in colour. Equalisation and Tan-Triggs are standardised afterwards."""
     if kind == "none":
         return faces
     if kind == "unit":
         return unit(flatten(faces)).reshape(faces.shape)
     if kind == "histeq":
-        faces = np.stack([cv2.equalizeHist(face) for face in np.rint(faces * 255).astype(np.uint8)]) / 255
+        rows = flatten(np.rint(faces * 255).astype(np.uint8))
+        faces = np.stack([cv2.equalizeHist(row) for row in rows]).reshape(faces.shape) / 255
     elif kind == "tan_triggs":
         faces = tan_triggs(faces)
     return standardise(faces)

@@ -21,6 +21,7 @@ DEMO = "nimfa"
 MATRIX = "mat:"
 
 Filter = Literal["area", "bicubic", "bilinear", "nearest"]
+Choice = Literal["central", "largest"]
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,13 @@ class Detector:
         name: OpenCV's YuNet, or dlib's detector.
         folder: Where its weights are; by default FR_BENCH_MODELS.
         no_face: Whether a picture with no face stops the work, or is left out and named. A run's probe is a miss.
+        face: Which of several faces is taken.
     """
 
     name: Literal["yunet", "dlib"] = "yunet"
     folder: str | os.PathLike[str] | None = None
     no_face: Literal["stop", "skip"] = "stop"
+    face: Choice = "central"
 
     @property
     def libraries(self) -> tuple[str, ...]:
@@ -90,6 +93,7 @@ class Picture(NamedTuple):
         pair: Its place in a list of verification pairs.
         origin: The folder that it was listed from. `Dataset.listing` fills it in.
         faceless: No face was found in it.
+        turns: The quarter turns anticlockwise that would set it upright, which tells which of its `eyes` is which.
         standard: Its box, or else all of it, is known to be the standard crop, and not one of another tightness.
         template: One person's pictures with the same template, if it is not empty, are one probe.
         details: Further (column, value) pairs of its list, to break figures down by.
@@ -106,6 +110,7 @@ class Picture(NamedTuple):
     pair: PairSide | None = None
     origin: Origin | None = None
     faceless: bool = False
+    turns: int = 0
     standard: bool = False
     template: str = ""
     details: tuple[tuple[str, str], ...] = ()
@@ -138,6 +143,8 @@ class Picture(NamedTuple):
 # Where the eyes go in a 64x64 face, in pixel indices.
 STANDARD_EYES: Four = (21.0, 26.5, 42.0, 26.5)
 STANDARD_SIZE = 64
+# As a share of a face's size, which is the side of its standard crop.
+EYE_DISTANCE = (STANDARD_EYES[2] - STANDARD_EYES[0]) / STANDARD_SIZE
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from fr_bench.support.files import atomically, csv_text, undefuse, write_file
 from fr_bench.support.fingerprint import COMMON_LIBRARIES, Library, code_fingerprint, file_fingerprint, installed
 from fr_bench.support.threads import usable_cores
 
-FORMAT = 2
+FORMAT = 3
 PROVENANCE = "provenance.json"
 _TEXT_COLUMNS = {*GROUPS, "select", "probe_set", "settings", "chosen"}
 _RESULTS = {kind.task: kind for kind in (IdentificationResults, VerificationResults)}
@@ -60,6 +60,11 @@ class Run:
     @property
     def notes(self) -> list[str]:
         return self.provenance["notes"]
+
+    @property
+    def summary(self) -> list[str]:
+        """What it understood of its pictures."""
+        return self.provenance.get("summary", [])
 
     @cached_property
     def config(self) -> dict[str, Any]:

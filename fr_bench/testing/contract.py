@@ -213,6 +213,7 @@ def _problem(
     def faces(people: range, shots: slice) -> Faces:
         chosen = alter(_demo_faces())[list(people), shots]
         high = np.concatenate(chosen)
+        high = np.repeat(high[..., None], 3, axis=3) if needs.colour else high
         low = normalise(_PREPROCESS.shrink(high), needs.photometric) if needs.coupled else None
         names = np.repeat([f"s{person}" for person in people], chosen.shape[1])
         return Faces(normalise(high, needs.photometric), names, low)

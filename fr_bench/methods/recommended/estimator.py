@@ -76,6 +76,7 @@ class Recommended(EmbeddingMethod):
     """
 
     photometric = "none"
+    spares_source = aligned = True
     # On shrunk probes a network does better beside the learned filters than alone.
     network_parameter = "network"
 
@@ -130,7 +131,8 @@ class Recommended(EmbeddingMethod):
                 if pictures
                 else learn_vector_describer(some_source, gallery)
             )
-        seen = [self.describer_.probes(_spread(each, TRAINING_FACES // 2).low_samples) for each in (source, gallery)]
+        domains = [each for each in (source, gallery) if len(each)]
+        seen = [self.describer_.probes(_spread(each, TRAINING_FACES // 2).low_samples) for each in domains]
         self.axes_ = learn_local_axes(np.concatenate(seen), self.dimensions)
 
         within = self._within_scatter(gallery, self.virtual_views, generator)
@@ -168,7 +170,7 @@ class Recommended(EmbeddingMethod):
     def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, CoupledBranch | NetworkBranch]]:
         """Other views of the pictures, each with its share of the score."""
         branches: list[tuple[float, CoupledBranch | NetworkBranch]] = []
-        if self.coupled_share and gallery.samples.ndim == 3 and self.probe_shape_ != self.gallery_shape_:
+        if self.coupled_share and len(source) and gallery.samples.ndim == 3 and self.probe_shape_ != self.gallery_shape_:
             # They need more faces than the filters do, and with too few the filters go on alone.
             with suppress(NotApplicableError):
                 whole_people = np.argsort(source.labels, kind="stable")[:COUPLED_FACES]
@@ -204,7 +206,7 @@ class Recommended(EmbeddingMethod):
         if self.enlarge and shrunk and shape[0] * shape[1] <= MOST_PIXELS_TO_ENLARGE:
             # The gallery gets most of the views, because its faces are the ones to come back as probes.
             domains = ((source, min(self.virtual_views, 1)), (gallery, 2 * self.virtual_views))
-            pairs = (pair for faces, virtual in domains for pair in camera.views(faces, virtual, generator))
+            pairs = (pair for faces, virtual in domains if len(faces) for pair in camera.views(faces, virtual, generator))
             enlarger = learn_enlarger(pairs, enlarger.size)
         faces = np.concatenate([_spread(each, FILTER_FACES).low_samples for each in (source, gallery)])
         logs = log_brightness(enlarger(faces))

@@ -53,6 +53,7 @@ def learn_vector_describer(source: Faces, gallery: Faces) -> VectorDescriber:
             f"Recommended needs vectors of one length at both resolutions, not {gallery.samples.shape[1]} and "
             f"{gallery.low_samples[0].size}. Use the same features for both, or method=adasda."
         )
+    source = source if len(source) else gallery
     full = [unit(each.samples) for each in (gallery, source)]
     drifts = [unit(each.low_samples) - unit(each.samples) for each in (gallery, source)]
     inputs, outputs = (np.concatenate([centred(rows) for rows in domains]) for domains in (full, drifts))

@@ -1,0 +1,102 @@
+"""Giving eye points to ready-cropped faces, for whatever depends on where the eyes are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from fr_bench.errors import MissingWeightsError
+from fr_bench.pictures.align import frame_eyes, resize
+from fr_bench.pictures.detectors import detector_weights, open_detector
+from fr_bench.pictures.load import map_pictures
+from fr_bench.pictures.picture import STANDARD_SIZE, Detector, Frame, Picture
+from fr_bench.pictures.picture_set import STANDARD, PictureSet
+from fr_bench.pictures.search import Face, close_look
+from fr_bench.pictures.tightness import typical_eyes
+from fr_bench.support.arrays import Array
+from fr_bench.support.fingerprint import file_fingerprint
+from fr_bench.support.reuse import Store
+
+_AVERAGED = 500
+# A layout that is this near a known one is taken to be that one.
+_SAME_DISTANCE, _SAME_LEVEL = 0.12, 0.04
+# In the picture's own pixels. A detector that differs from the layout by less knows no better.
+_DETECTOR_ERROR = 1.5
+
+
+class Layout(NamedTuple):
+    """The eyes' distance as a share of a crop's width, and their level as a share of its height."""
+
+    distance: float
+    level: float
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Layout":
+        x1, y1, x2, _ = frame_eyes(frame)
+        return cls((x2 - x1) / frame.width, (y1 + 0.5) / frame.height)
+
+    def is_near(self, other: "Layout") -> bool:
+        return abs(self.distance / other.distance - 1) < _SAME_DISTANCE and abs(self.level - other.level) < _SAME_LEVEL
+
+    def face_in(self, box: Array) -> Face:
+        left, top, right, bottom = box
+        middle = complex((left + right) / 2 - 0.5, top + self.level * (bottom - top) - 0.5)
+        half = self.distance * (right - left) / 2
+        return Face(middle - half, middle + half, 1)
+
+
+STANDARD_LAYOUT = Layout.of(STANDARD)
+
+
+def is_ready_crop(picture: Picture) -> bool:
+    return not (picture.eyes or picture.standard or picture.faceless)
+
+
+def layout_of(pictures: PictureSet, network: Frame | None) -> Layout:
+    """That of the mean of the ready crops. They may have been cut for the `network` already."""
+    if not (crops := [picture for picture in pictures.pictures if is_ready_crop(picture)]):
+        return STANDARD_LAYOUT
+    some = pictures.only(crops[:: -(-len(crops) // _AVERAGED)])
+    width, height = np.median(some.boxes()[:, 2:] - some.boxes()[:, :2], axis=0)
+    rows = round(STANDARD_SIZE * np.clip(height / width, 0.5, 2))
+    if not (found := typical_eyes(resize(some.faces().mean(axis=0, dtype=np.float32), STANDARD_SIZE, rows))):
+        return STANDARD_LAYOUT
+    known = [Layout.of(network)] if network and (width, height) == (network.width, network.height) else []
+    known += [STANDARD_LAYOUT] if rows == STANDARD_SIZE else []
+    return next(filter(Layout(*found).is_near, known), Layout(*found))
+
+
+def with_eyes_in_crops(pictures: PictureSet, layout: Layout, network: Frame | None, cache: Store) -> PictureSet:
+    """Eyes go where the layout has them. For a network that wants another layout, a detector looks at each crop."""
+    crops = pictures.only(dict.fromkeys(filter(is_ready_crop, pictures.pictures)))
+    if not crops or (network is None and layout == STANDARD_LAYOUT):
+        return pictures
+    expected = [layout.face_in(box) for box in crops.boxes()]
+    eyes = np.array([face.eyes for face in expected])
+    if network and layout != Layout.of(network):
+        eyes = _detected(crops, expected, cache)
+    found = dict(zip(crops.pictures, map(tuple, eyes.tolist()), strict=True))
+    return PictureSet((p._replace(eyes=found[p]) if p in found else p for p in pictures.pictures), cache)
+
+
+def _detected(crops: PictureSet, expected: list[Face], cache: Store) -> Array:
+    try:
+        weights = file_fingerprint(detector_weights(Detector()))
+    except MissingWeightsError as error:
+        raise MissingWeightsError(
+            f"A face network needs the eyes of ready-cropped faces, which a detector finds. {error} "
+            "If they are the standard crop, set target.align=standard (or source.align=standard).",
+            "a face detector",
+        ) from error
+    look = open_detector(Detector())
+
+    def work(index: int, pixels: Array) -> Face:
+        usual = expected[index]
+        seen = close_look(pixels, look, usual.centre, usual.size, may_turn=False) or usual
+        moved = max(abs(seen.first_eye - usual.first_eye), abs(seen.second_eye - usual.second_eye))
+        return seen if moved > _DETECTOR_ERROR else usual
+
+    def compute() -> tuple[Array]:
+        return (np.array([face.eyes for face in map_pictures(work, crops.pictures, "Finding eyes", crops.contents)]),)
+
+    key = crops.contents.geometry_key(crops.pictures), np.array([face.eyes for face in expected]), weights
+    return cache.fetch("eyes", key, compute)[0]
