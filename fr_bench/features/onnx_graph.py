@@ -1,9 +1,5 @@
 """Assembling and running ONNX graphs."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,7 +7,11 @@ import numpy as np
 from fr_bench.support.arrays import Array
 from fr_bench.support.weights import optional_library
 
+# An `onnx.ModelProto`. That library is optional.
+Model = Any
+
 INPUT = "face"
+_ONLY_FATAL = 4
 
 
 class Graph:
@@ -29,11 +29,14 @@ class Graph:
         return output
 
     def serialised(self, output: str, height: int, width: int) -> bytes:
+        return self.model(output, height, width).SerializeToString()
+
+    def model(self, output: str, height: int, width: int) -> Model:
         helper, floats = self._onnx.helper, self._onnx.TensorProto.FLOAT
         inputs = [helper.make_tensor_value_info(INPUT, floats, [1, 3, height, width])]
         outputs = [helper.make_tensor_value_info(output, floats, None)]
         graph = helper.make_graph(self._nodes, "network", inputs, outputs, self._constants)
-        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8).SerializeToString()
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
     def _constant(self, values: Array) -> str:
         name = f"constant{len(self._constants)}"
@@ -42,27 +45,10 @@ class Graph:
         return name
 
 
-@cache
-def external_data(model: Path, stamp: object) -> list[Path]:
-    """The other files that hold a model's weights. `stamp` tells one state of the model from another."""
-
-    def locations(message: Any) -> Iterator[str]:
-        if hasattr(message, "external_data"):
-            yield from (entry.value for entry in message.external_data if entry.key == "location")
-            return
-        for field, value in message.ListFields():
-            for each in ([value] if hasattr(value, "ListFields") else value) if field.message_type else []:
-                yield from locations(each)
-
-    onnx = optional_library("onnx", "deep")
-    with suppress(Exception):  # a file that is no model is refused when it is opened
-        names = set(locations(onnx.load(model, "protobuf", load_external_data=False)))
-        return sorted(filter(Path.is_file, (model.parent / name for name in names)))
-    return []
-
-
-def open_session(graph: bytes | str) -> Any:
+def open_session(graph: Model | bytes) -> Any:
     runtime = optional_library("onnxruntime", "deep")
     options = runtime.SessionOptions()
     options.intra_op_num_threads = 1  # the faces are spread over the cores instead
-    return runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    options.log_severity_level = _ONLY_FATAL  # its errors are raised too, and its warnings are for a model's author
+    content = graph if isinstance(graph, bytes) else graph.SerializeToString()
+    return runtime.InferenceSession(content, options, providers=["CPUExecutionProvider"])

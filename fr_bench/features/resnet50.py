@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fr_bench.errors import MissingWeightsError
-from fr_bench.features.onnx_graph import INPUT, Graph
+from fr_bench.features.onnx_graph import INPUT, Graph, Model
 from fr_bench.features.onnx_model import OnnxModel
 from fr_bench.support.arrays import Array
 from fr_bench.support.weights import hub_weights, optional_library
 
 BLOCKS = (3, 4, 6, 3)
+SIDE = 224
 
 
 @dataclass(kw_only=True)
@@ -28,17 +29,20 @@ class ResNet50(OnnxModel):
         path = Path(self.model).expanduser()
         return [path if path.is_file() else hub_weights(str(self.model), "model.safetensors")]
 
-    def graph(self) -> bytes:
+    def _own_size(self) -> tuple[int, int]:
+        return SIDE, SIDE
+
+    def graph(self) -> Model:
         reader, (path,) = optional_library("safetensors.numpy", "deep"), self.files()
         try:
-            return _resnet(reader.load_file(path), self.height, self.width)
+            return _resnet(reader.load_file(path), self.frame.height, self.frame.width)
         except MissingWeightsError:
             raise
         except Exception as error:  # a damaged file, or another network's
             raise MissingWeightsError(f"{path} does not hold a ResNet-50 in torchvision's layout: {error!r}") from error
 
 
-def _resnet(weights: dict[str, Array], height: int, width: int) -> bytes:
+def _resnet(weights: dict[str, Array], height: int, width: int) -> Model:
     graph = Graph()
 
     def convolution(x: str, name: str, norm: str, stride: int = 1) -> str:
@@ -58,4 +62,4 @@ def _resnet(weights: dict[str, Array], height: int, width: int) -> bytes:
             if block == 0:
                 x = convolution(x, f"{name}.downsample.0", f"{name}.downsample.1", stride)
             x = graph.node("Relu", graph.node("Add", x, y))
-    return graph.serialised(graph.node("GlobalAveragePool", x), height, width)
+    return graph.model(graph.node("GlobalAveragePool", x), height, width)

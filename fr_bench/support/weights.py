@@ -8,6 +8,11 @@ from types import ModuleType
 from fr_bench.errors import MissingWeightsError
 
 DLIB_MODELS = "Unpack it from dlib's own model files, github.com/davisking/dlib-models"
+# Hub files whose names alone tell which they are, so that they may lie loose in the models folder.
+_KNOWN_BY_NAME = {
+    ("opencv/face_detection_yunet", "face_detection_yunet_2023mar.onnx"),
+    ("opencv/face_recognition_sface", "face_recognition_sface_2021dec.onnx"),
+}
 
 
 def optional_library(name: str, extra: str) -> ModuleType:
@@ -36,8 +41,9 @@ def local_weights(name: str, chosen: str | os.PathLike[str] | None, how_to_get: 
 
 def hub_weights(repository: str, name: str, chosen: str | os.PathLike[str] | None = None) -> Path:
     """The file in the models folder if it is there, or else from Hugging Face, which is asked only once."""
-    if (folder := models_folder(chosen)) and (folder / name).is_file():
-        return folder / name
+    local = name if (repository, name) in _KNOWN_BY_NAME else f"{repository}/{name}"
+    if (folder := models_folder(chosen)) and (folder / local).is_file():
+        return folder / local
 
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
@@ -47,6 +53,6 @@ def hub_weights(repository: str, name: str, chosen: str | os.PathLike[str] | Non
     except Exception as error:  # the hub's client raises errors of many kinds
         raise MissingWeightsError(
             f"The weights {name} could not be downloaded from huggingface.co/{repository} ({type(error).__name__}). "
-            "Put the file into the folder that FR_BENCH_MODELS names.",
+            f"Put the file into the folder that FR_BENCH_MODELS names, as {local}.",
             repository,
         ) from error
