@@ -1,3 +1,3 @@
 _target_: fr_bench.features.embeddings.ReadyEmbeddings
 lighting_components: 0
-file: ???  # an .npz with the arrays paths and embeddings
+file: ???  # an .npz, .mat, .csv or .json with a path and a vector for each picture

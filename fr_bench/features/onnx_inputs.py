@@ -16,7 +16,20 @@ _LAYOUTS = ("nchw", "nhwc", "chw", "hwc", "nhw", "hw")
 _AT_INFERENCE = {"keep|is_?test|inference": 1, "train|learning_?phase|drop": 0}
 # Steps that may prepare the pixels for the first layer.
 _PREPARING = {
-    *("Add", "Sub", "Mul", "Div", "BatchNormalization", "Clip", "Cast", "Identity", "Dropout"),
+    *(
+        "Add",
+        "Sub",
+        "Mul",
+        "Div",
+        "BatchNormalization",
+        "Clip",
+        "Min",
+        "Max",
+        "Cast",
+        "CastLike",
+        "Identity",
+        "Dropout",
+    ),
     *("Transpose", "Reshape", "Flatten", "Squeeze", "Unsqueeze", "Slice", "Split", "Gather", "Concat"),
     *("Pad", "Resize", "Upsample", "Tile", "Expand", "ReverseSequence", "QuantizeLinear", "DequantizeLinear"),
 }

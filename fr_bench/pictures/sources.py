@@ -18,8 +18,8 @@ MAX_FILE_BYTES = 2**30
 _ORL_FILE_BYTES = 10318
 # Unsupported formats are here too, so that they are refused by name and not passed over.
 _PICTURE_NAME = re.compile(
-    r".*\.(jpe?g|jfif|mpo|png|tiff?|bmp|gif|webp|p[gpnb]m|hei[cf]|avif|jp2|jxl|psd|svg|dng|cr[23]|nef|arw|ra[fw]|exr)"
-    r"(\.bz2)?",
+    r".*\.(jpe?g|jfif|mpo|png|tiff?|bmp|gif|webp|p[gpnb]m|avif|jp[2fx]|j2[ck]"
+    r"|hei[cf]|jxl|psd|svg|dng|cr[23]|nef|arw|ra[fw]|exr)(\.bz2)?",
     re.IGNORECASE,
 )
 

@@ -110,7 +110,7 @@ def test_a_network_gets_its_own_crop_from_a_box_or_from_a_shrunk_face(flattener)
 def test_embeddings_are_cached_until_the_model_changes(flattener, monkeypatch):
     first = scores("method=cosine", *flattener)
     with monkeypatch.context() as patch:
-        patch.setattr("fr_bench.features.onnx_model.open_session", None)
+        patch.setattr("fr_bench.features.onnx_model.FaceSession", None)
         np.testing.assert_array_equal(scores("method=cosine", *flattener, "output_dir=again"), first)
     Path("flat.onnx").write_bytes(b"another model")
     with pytest.raises(ValueError, match="cannot embed"):

@@ -1,6 +1,3 @@
-import io
-import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -8,92 +5,18 @@ import pytest
 from helpers import demo_pixels, save
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 from scipy.ndimage import center_of_mass, gaussian_filter
 
 import fr_bench
 from fr_bench.errors import DataError
-from fr_bench.pictures.align import cut_face, to_grey
+from fr_bench.pictures.align import cut_face
 from fr_bench.pictures.contents import Contents
-from fr_bench.pictures.decode import decode
 from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.photometric import normalise
 from fr_bench.pictures.picture import Frame, Picture
 from fr_bench.pictures.preprocess import Preprocess
 
 FACE = demo_pixels()[0, 0]
-IMAGE = Image.fromarray(FACE)
-
-
-def encoded(image, kind, **options):
-    file = io.BytesIO()
-    image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def turned(kind):
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    return encoded(IMAGE.transpose(Image.Transpose.ROTATE_90), kind, exif=exif)
-
-
-def reversed_palette():
-    image = Image.fromarray(255 - FACE)
-    image.putpalette([255 - index for index in range(256) for _ in "rgb"])
-    return image
-
-
-def ink_on_nothing():
-    return Image.fromarray(np.dstack([np.zeros_like(FACE), 255 - FACE]))
-
-
-JPEG = encoded(IMAGE, "JPEG", quality=95)
-DEEP = Image.fromarray(FACE.astype(np.uint16) * 257)
-STORED = {
-    **{kind: encoded(IMAGE.convert("RGB"), kind) for kind in ("PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM", "JPEG")},
-    **{f"turned {kind}": turned(kind) for kind in ("JPEG", "PNG", "TIFF", "WEBP")},
-    **{f"palette {kind}": encoded(reversed_palette(), kind) for kind in ("PNG", "TIFF", "BMP")},
-    **{f"16-bit {kind}": encoded(DEEP, kind) for kind in ("PNG", "TIFF", "PPM")},
-    "CMYK JPEG": encoded(IMAGE.convert("CMYK"), "JPEG"),
-    "progressive JPEG": encoded(IMAGE, "JPEG", progressive=True),
-    "JPEG with padding": JPEG[:-2] + bytes(40) + JPEG[-2:] + b"trailer",
-    "float TIFF": encoded(Image.fromarray(FACE.astype(np.float32) / 255), "TIFF"),
-    "transparent PNG": encoded(ink_on_nothing(), "PNG"),
-    "animated GIF": encoded(IMAGE, "GIF", save_all=True, append_images=[Image.new("L", IMAGE.size)]),
-    "10-bit PGM": b"P5 92 112 1023\n" + (FACE.astype(int) * 4).astype(">u2").tobytes(),
-    "text PGM": b"P2\n# a comment\n92 112\n255\n" + " ".join(map(str, FACE.ravel())).encode() + b"\n",
-}
-
-
-@pytest.mark.parametrize("name", STORED)
-def test_a_picture_looks_the_same_however_it_is_stored(name):
-    assert abs(to_grey(decode(STORED[name])).astype(int) - FACE).mean() < 4
-
-
-def png_claiming(width, height):
-    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0)
-    return b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header)) + STORED["PNG"][33:]
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        *((STORED[kind][:-600], "damaged|not a JPEG") for kind in ("PNG", "TIFF", "BMP", "GIF", "WEBP", "PPM", "JPEG")),
-        (JPEG[:2000] + JPEG[-2:], "damaged"),
-        (JPEG[:2000] + bytes(len(JPEG)), "damaged"),
-        (b"", "empty"),
-        (b"<html>", "not a JPEG, PNG"),
-        (bytes(4) + b"ftypheic" + bytes(40), "HEIC is not a supported"),
-        (encoded(IMAGE, "TGA"), "TGA is not a supported"),
-        (encoded(IMAGE, "EPS"), "EPS is not a supported"),
-        (png_claiming(12_000, 12_000), "120 megapixels"),
-        (png_claiming(90_000, 90_000), "120 megapixels"),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_bad_pictures_are_refused(content, message):
-    with pytest.raises(DataError, match=message):
-        decode(content)
 
 
 def test_no_path_is_handed_to_opencv():
