@@ -35,6 +35,9 @@ class Catalogue:
         if self.config_dir:
             if not self.config_dir.is_dir():
                 raise SettingError(f"--config-dir: there is no folder {self.config_dir}.")
+            for folder in (*FOLDERS.values(), "experiment"):
+                for path in (self.config_dir / folder).glob("**/[!.]*.yaml"):
+                    _require_utf8(path)
             import_from([str(self.config_dir / folder) for folder in ("", *dict.fromkeys(FOLDERS.values()))])
 
     def compose(self, overrides: Sequence[str]) -> DictConfig:
@@ -101,6 +104,16 @@ class Catalogue:
 def quoted(text: str) -> str:
     """`text` as one value in Hydra's override grammar."""
     return QuotedString(text, Quote.single).with_quotes()
+
+
+def _require_utf8(path: Path) -> None:
+    """Hydra reads nothing else, and overlooks a first line `# @package` behind a byte-order mark."""
+    try:
+        text = path.read_text(encoding="utf-8")
+    except UnicodeError as error:
+        raise SettingError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from error
+    if text.startswith("\ufeff") and "@package" in text:
+        raise SettingError(f"{path} starts with a byte-order mark. Save it as plain UTF-8, without BOM.")
 
 
 @contextmanager

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple
 
 from fr_bench.datasets.folders import child, find_folder, one_form
+from fr_bench.datasets.labels import require_one_spelling
 from fr_bench.datasets.lists import apply_list_file
-from fr_bench.datasets.pairs import with_pair
+from fr_bench.datasets.pairs import require_both_sides, with_pair
 from fr_bench.errors import DataError, MissingDatabaseError, NotApplicableError
 from fr_bench.pictures.picture import GALLERY, PROBE, Origin, Picture, database_id
 from fr_bench.settings import Component, Location
@@ -117,7 +118,11 @@ class Dataset(Component):
             path, person = os.path.abspath(p.path), one_form(p.person)
             return p._replace(path=path, person=person, database=p.database or database, origin=p.origin or origin)
 
-        return replace(listing, pictures=[completed(with_pair(picture)) for picture in listing.pictures])
+        pictures = [completed(with_pair(picture)) for picture in listing.pictures]
+        require_both_sides(pictures)
+        if not self.database:
+            require_one_spelling(picture for picture in pictures if picture.database == database)
+        return replace(listing, pictures=pictures)
 
     def origin(self) -> Origin:
         if self.root is None and not (self.database and self.data_folder()):
@@ -179,20 +184,29 @@ def by_person(pictures: Iterable[Picture]) -> dict[str, list[Picture]]:
     return people
 
 
+def by_template(own: Iterable[Picture]) -> list[list[Picture]]:
+    """One person's pictures: those of a template together, and any other alone."""
+    units: dict[str | int, list[Picture]] = {}
+    for index, picture in enumerate(own):
+        units.setdefault(picture.template or index, []).append(picture)
+    return list(units.values())
+
+
 def in_role(pictures: Iterable[Picture], role: str) -> list[Picture]:
     return [picture._replace(role=role) for picture in pictures]
 
 
 def first_as_gallery(pictures: Iterable[Picture], gallery_size: int) -> list[Picture]:
-    """Each person's first pictures are the gallery, and the others probes."""
-    people = by_person(pictures).values()
+    """Each person's first pictures are the gallery, and the others probes. A template counts as one picture."""
+    people = [by_template(own) for own in by_person(pictures).values()]
     if (most := max(map(len, people), default=0)) <= gallery_size:
         raise DataError(
             f"A gallery of {gallery_size} a person leaves no probes, since nobody has more than {most} "
-            "pictures. Lower target.gallery_size, or add pictures."
+            "pictures or templates. Lower target.gallery_size, or add pictures."
         )
     return [
         picture._replace(role=GALLERY if index < gallery_size else PROBE)
-        for own in people
-        for index, picture in enumerate(own)
+        for units in people
+        for index, unit in enumerate(units)
+        for picture in unit
     ]

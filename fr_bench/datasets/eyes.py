@@ -1,5 +1,6 @@
 """Eye points that a database lacks: from a file, from a detector, or where the other pictures have them."""
 
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -8,7 +9,7 @@ import numpy as np
 
 from fr_bench.datasets.base import Dataset, Listing
 from fr_bench.datasets.folders import stem
-from fr_bench.datasets.lists import numbers, read_lines
+from fr_bench.datasets.lists import in_pixels, numbers, read_lines, split_at_header
 from fr_bench.errors import DataError, bullet_list
 from fr_bench.pictures.picture import Detector, Four, Picture
 from fr_bench.settings import Location
@@ -74,11 +75,18 @@ class Annotated(Detecting):
 
 def read_eye_file(path: Path) -> dict[str, Four]:
     """Lines of a name and the x and y of both eyes, as in FaceFP_2.txt, all.txt and coords.3368."""
-    eyes = {}
-    for line in read_lines(path):
-        name, *fields = line.text.split()
-        eyes[stem(name)] = numbers(line, fields[:4], "a name and four coordinates, separated by spaces or tabs")
+    eyes, (header, lines) = {}, split_at_header(read_lines(path))
+    if header and not header.fields(lambda cells: [_axis(cell) for cell in cells[1:5]] == list("xyxy")):
+        raise header.error("the columns name, left_x, left_y, right_x and right_y, in that order")
+    for line in lines:
+        name, *fields = line.fields(lambda cells: len(cells) > 4 and " " not in cells[1]) or [""]
+        points = numbers(line, fields[:4], "a name and four coordinates")
+        eyes[stem(name)] = in_pixels(points, f"{path}, line {line.number}: the eye points")
     return eyes
+
+
+def _axis(column: str) -> str:
+    return "".join(re.findall("[xy]", column.lower().replace("eye", "")))
 
 
 def ordered(eyes: Four) -> Four:

@@ -1,19 +1,24 @@
-"""Reading the text lists that come with databases."""
+"""Reading lists of lines: those that come with databases, and those that users bring."""
 
+import csv
 import math
-import os
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from fr_bench.datasets.folders import stem
+from fr_bench.datasets.spreadsheet import SEPARATORS, read_text, records_in
 from fr_bench.errors import DataError, bullet_list
 from fr_bench.pictures.picture import FIT_GALLERY, GALLERY, MATRIX, SOURCE, Four, Picture
 
 _FIXED_ROLES = (SOURCE, GALLERY, FIT_GALLERY)
+_NOTHING = re.compile(rf"#.*|(sep=)?[\s\"{SEPARATORS}]*")
+_HEADER = re.compile(rf'"?(path|name|file|picture|image|img)[ _]?(name|path)?("|$|\s|[{SEPARATORS}])[^/]*', re.I)
 
 
 class Line(NamedTuple):
@@ -21,29 +26,51 @@ class Line(NamedTuple):
     number: int
     text: str
 
+    def fields(self, fit: Callable[[list[str]], object]) -> list[str]:
+        """Its cells that are not empty, by the first separator that makes them `fit`. If none does, there are none."""
+        for separator in f"{SEPARATORS} ":
+            text = self.text.replace("\t", " ") if separator == " " else self.text
+            with suppress(csv.Error):
+                if fit(cells := [cell for _, record in records_in(text, separator) for cell in record if cell]):
+                    return cells
+        return []
+
     def error(self, expected: str) -> DataError:
         return DataError(f"{self.path}, line {self.number}: expected {expected}, found {self.text[:100]!r}.")
 
 
 def read_lines(path: Path) -> list[Line]:
     """The lines that are neither blank nor comments, trimmed, with forward slashes."""
-    try:
-        text = path.read_text(encoding="utf-8-sig", errors="surrogateescape")
-    except OSError as error:
-        raise DataError(f"Cannot read the list {path}: {error.strerror}.") from error
-    lines = enumerate(map(str.strip, text.replace("\\", "/").splitlines()), start=1)
-    return [Line(path, number, line) for number, line in lines if line and not line.startswith("#")]
+    lines = enumerate(map(str.strip, read_text(path).replace("\\", "/").splitlines()), start=1)
+    return [Line(path, number, line) for number, line in lines if not _NOTHING.fullmatch(line)]
+
+
+def split_at_header(lines: list[Line]) -> tuple[Line | None, list[Line]]:
+    """A list of pictures may name its columns, below a title or two."""
+    for index, line in enumerate(lines[:5]):
+        if _HEADER.fullmatch(line.text) and not any(
+            re.search(r"/|[0-9]_|\.[a-z]", each.text) for each in lines[:index]
+        ):
+            return line, [each for each in lines[index:] if each.text != line.text]
+    return None, lines
 
 
 def numbers(line: Line, fields: Sequence[str], expected: str) -> Four:
     """Four coordinates from some fields of a line."""
     try:
-        first, second, third, fourth = map(float, fields)
+        first, second, third, fourth = (float(field.replace(",", ".")) for field in fields)
     except ValueError as error:
         raise line.error(expected) from error
     if not math.isfinite(first + second + third + fourth):
         raise line.error(expected)
     return first, second, third, fourth
+
+
+def in_pixels(points: Four, what: str) -> Four:
+    """Fractions that overshoot the picture a little are still far below any face's pixels."""
+    if 0 < max(points) <= 2:
+        raise DataError(f"{what} seem to be fractions of the picture; give them in pixels")
+    return points
 
 
 @lru_cache(maxsize=64)
@@ -59,27 +86,41 @@ def apply_list_file(
     path: Path, chosen: list[Picture], everything: list[Picture], source: bool
 ) -> tuple[list[Picture], list[str]]:
     """Each line names a picture and, for a target, its role. The roles that the file mentions are replaced."""
-    known: dict[str, list[Picture]] = {}
+    known: dict[tuple[str, ...], list[Picture]] = {}
     for picture in everything:
-        name = picture.stored_as.split(":")[1] if picture.stored_as.startswith(MATRIX) else stem(picture.path)
-        for key in (name, f"{stem(os.path.dirname(picture.path))}/{name}"):
-            known.setdefault(key, []).append(picture)
+        parts = _stems(Path(picture.path).as_posix())
+        if picture.stored_as.startswith(MATRIX):
+            parts = (*parts[:-1], picture.stored_as.split(":")[1])
+        for start in range(len(parts)):
+            known.setdefault(parts[start:], []).append(picture)
+
+    def name_in(cells: list[str]) -> str:
+        return " ".join(cells if source else cells[:-1])
+
+    def exactly(name: str) -> list[Picture]:
+        parts = _stems(name)
+        return next(filter(None, (known.get(parts[start:]) for start in range(max(1, len(parts) - 1)))), [])
+
+    def matching(name: str) -> list[Picture]:
+        # FERET's own lists put the person before the name.
+        return exactly(name) or known.get((stem(name.rpartition(" ")[2]),), [])
+
     listed, loose = [], []
     roles = {role.lower(): role for role in {*_FIXED_ROLES, *(picture.role for picture in chosen)}}
-    for line in read_lines(path.expanduser()):
-        name, role = (line.text, SOURCE) if source else [*line.text.rsplit(maxsplit=1), ""][:2]
+    for line in split_at_header(read_lines(path.expanduser()))[1]:
+        cells = line.fields(lambda cells: exactly(name_in(cells))) or line.fields(
+            lambda cells: matching(name_in(cells))
+        )
+        name, role = name_in(cells), SOURCE if source or not cells else cells[-1]
         try:
             role = roles.get(typed_role(role), role)
         except DataError as error:
             raise DataError(f"{path}, line {line.number}: {error}") from error
-        if not role or (role == SOURCE and not source):
-            raise line.error("a picture's name and its role: gallery, or the name of a probe set")
-        exact = known.get("/".join(map(stem, name.split("/")[-2:])))
-        # FERET's own lists put the person before the name.
-        matches = exact or known.get(stem(name.split()[-1]), [])
-        if len(matches) != 1:
-            raise line.error("a name with its folder, since several match" if matches else "a picture of this database")
-        if "/" in name and not exact:
+        if not cells or (role == SOURCE and not source):
+            raise line.error("a picture of this database" + ("" if source else ", then gallery or a probe set's name"))
+        if len(matches := matching(name)) > 1:
+            raise line.error("a name with its folder, since several match")
+        if "/" in name and not exactly(name):
             loose.append(f"line {line.number}: {name} is taken for {matches[0].name}")
         listed.append(matches[0]._replace(role=role))
     if not listed:
@@ -88,3 +129,8 @@ def apply_list_file(
     kept = [p for p in chosen if p.role not in replaced and p.name not in moved]
     note = f"{path} chose pictures." + (f" These lines match no folder:{bullet_list(loose)}" if loose else "")
     return list(dict.fromkeys(sorted(kept + listed, key=lambda picture: picture.role != GALLERY))), [note]
+
+
+def _stems(path: str) -> tuple[str, ...]:
+    """The last few names of a path, which are enough to tell a set's pictures apart."""
+    return tuple(map(stem, path.split("/")[-4:]))

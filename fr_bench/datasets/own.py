@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Literal
 
 from fr_bench.datasets.base import GalleryRule, Listing, in_role
+from fr_bench.datasets.drawn_pairs import drawn_pairs
 from fr_bench.datasets.eyes import Detecting
-from fr_bench.datasets.folders import SEARCH_DEPTH, child, files_below, find_folder, folders_in
+from fr_bench.datasets.folders import files_below
+from fr_bench.datasets.labels import part_kind
+from fr_bench.datasets.layout import Layout, read_layout
+from fr_bench.datasets.left_out import is_video, left_out_notes
 from fr_bench.datasets.manifest import read_manifest
 from fr_bench.errors import DataError, bullet_list
-from fr_bench.pictures.picture import GALLERY, PROBE, SOURCE, Origin, Picture
+from fr_bench.pictures.picture import GALLERY, SOURCE, Origin, Picture
 from fr_bench.pictures.sources import is_picture
 from fr_bench.settings import Count, Location
 
-Align = Literal["eyes", "detect", "none"]
+Align = Literal["eyes", "detect", "none", "standard"]
+_DEEPEST = 10
 
 
 @dataclass(kw_only=True)
@@ -23,9 +27,12 @@ class OwnFaces(Detecting):
 
     Parameters:
         align: By the given "eyes", by those that are found ("detect"), or "none" for pictures that are cropped
-            already. Left unset, a picture's annotation is used if it has one, and else its face is detected.
+            already, and "standard" if that is known to be the standard crop. Left unset, a picture's annotation is
+            used if it has one, and else its face is detected.
         gallery_size: How many of each person's first pictures are the gallery, if no roles are given.
     """
+
+    uses = ("source", "target", "pairs")
 
     align: Align | None = None
     gallery_size: Count = 1
@@ -38,8 +45,10 @@ class OwnFaces(Detecting):
             )
         if self.align in (None, "eyes"):
             return pictures
-        detector = self.finder() if self.align == "detect" else None
-        return [picture._replace(eyes=None, detector=detector, faceless=False) for picture in pictures]
+        if self.align == "detect":
+            return [p._replace(eyes=None, detector=self.finder(), faceless=False, standard=False) for p in pictures]
+        standard = self.align == "standard"
+        return [p._replace(eyes=None, detector=None, faceless=False, standard=standard or p.standard) for p in pictures]
 
     def with_gallery(self, listing: Listing) -> Listing:
         if any(picture.role != SOURCE for picture in listing.pictures):
@@ -49,41 +58,59 @@ class OwnFaces(Detecting):
 
 @dataclass(kw_only=True)
 class Folder(OwnFaces):
-    """`root/<person>/<picture>`, or `root/gallery/` and `root/probe/` with person folders in each."""
+    """`root/<person>/<picture>`, or parts such as `root/gallery/` and `root/probe/` with person folders in each.
+
+    Parameters:
+        layout: "people" takes each folder of the root for a person, even if it looks like a part of a set.
+        templates: "folders" makes each subfolder of a person one template.
+    """
+
+    layout: Literal["auto", "people"] = "auto"
+    templates: Literal["none", "folders"] = "none"
 
     def everything(self) -> list[Picture]:
-        return self.as_source().pictures
+        pictures, training, _ = self._layout()[0]
+        return self._listing(list({p.path: p for p in in_role(training + pictures, SOURCE)}.values())).pictures
 
     def as_source(self) -> Listing:
-        listing = self._read()
-        return replace(listing, pictures=in_role(listing.pictures, SOURCE))
+        (pictures, training, _), notes = self._layout()
+        if training:
+            notes.append(f"Of {self.location()}, only the training folder is taken for the source.")
+        return self._listing(training or in_role(pictures, SOURCE), notes)
 
     def as_target(self) -> Listing:
-        return self.with_gallery(self._read())
+        return self.with_gallery(self._target())
 
-    def _read(self) -> Listing:
-        root = self.location()
-        if not root.is_dir():
-            raise DataError(f"There is no folder {root}. For a CSV file, use the dataset `manifest`.")
-        # Unpacking often wraps a folder in another.
-        root = find_folder(root, lambda folder: len(folders_in(folder)) != 1) or root
-        parts, detector = _role_folders(root), self.finder()
-        pictures = [
-            Picture(path, person, role, detector=detector)
-            for role, folder in parts.items()
-            for person in folders_in(folder)
-            for path in files_below(folder / person)
-            if is_picture(path)
-        ]
-        if not pictures:
+    def as_pairs(self) -> Listing:
+        return drawn_pairs(self._target())
+
+    def _target(self) -> Listing:
+        layout, notes = self._layout()
+        return self._listing(layout.pictures, layout.notes + notes)
+
+    def _listing(self, pictures: list[Picture], notes: list[str] | None = None) -> Listing:
+        detector, has_templates = self.finder(), self.templates == "folders"
+        pictures = [p._replace(detector=detector, template=p.template if has_templates else "") for p in pictures]
+        return Listing(self.aligned(pictures), notes or [])
+
+    def _layout(self) -> tuple[Layout, list[str]]:
+        """With notes of all that it leaves out."""
+        if not (root := self.location()).is_dir():
             raise DataError(
-                f"{self.location()} must hold a folder of pictures for each of at least two people, "
-                f"as in {self.location() / 'Ann' / '1.jpg'}."
+                f"There is no folder {root}. Unpack an archive; for a CSV file, use the dataset `manifest`."
             )
-        listed = {picture.path for picture in pictures}
-        stray = [path for path in files_below(root, SEARCH_DEPTH + 2) if path not in listed and is_picture(path)]
-        notes = [f"Left out, since they are in no person's folder:{bullet_list(stray)}"] if stray else []
-        return Listing(self.aligned(pictures), notes)
+        files = files_below(root, _DEEPEST)
+        paths = dict.fromkeys(path for path in files if not is_video(path) and is_picture(path))
+        try:
+            layout = read_layout(root, paths, people_on_top=self.layout == "people")
+            if len({picture.person for picture in layout.pictures}) < 2:
+                raise DataError(
+                    f"{root} must hold a folder of pictures for each of at least two people, as in "
+                    f"{root / 'Ann' / '1.jpg'}. For any other arrangement, write a manifest."
+                )
+        except DataError as error:
+            raise DataError("\n".join([str(error), *left_out_notes(root, files, paths)])) from error
+        return layout, left_out_notes(root, files, {picture.path for picture in layout.pictures + layout.training})
 
 
 @dataclass(kw_only=True)
@@ -97,8 +124,6 @@ class Manifest(OwnFaces):
         gallery: "mean" enrols each person's mean face.
     """
 
-    uses = ("source", "target", "pairs")
-
     pictures_dir: Location | None = None
     encoding: str | None = None
     gallery: Literal["listed", "mean"] = "listed"
@@ -110,18 +135,27 @@ class Manifest(OwnFaces):
         return Listing(_as_sources(self.aligned(self._rows(lambda picture: picture.role == SOURCE))))
 
     def as_target(self) -> Listing:
-        pictures = self._rows(lambda picture: picture.role != SOURCE)
+        pictures = self._target()
         if any(picture.pair for picture in pictures):
             raise DataError(f"{self.location()} lists pairs. Add task=verification.")
-        return self.with_gallery(Listing(self.aligned(pictures), mean_gallery=self.gallery == "mean"))
+        return self.with_gallery(Listing(pictures, mean_gallery=self.gallery == "mean"))
 
     def as_pairs(self) -> Listing:
-        if not (paired := self._rows(lambda picture: picture.pair))[0].pair:
-            raise DataError(f"{self.location()} lists no pairs. Their roles look like 'pair 1 fold 1 same a'.")
-        return Listing(self.aligned(paired))
+        pictures = self._target()
+        return Listing(paired) if (paired := [p for p in pictures if p.pair]) else drawn_pairs(Listing(pictures))
 
     def origin(self) -> Origin:
         return Origin.of(self.pictures_dir) if self.pictures_dir else super().origin()
+
+    def _target(self) -> list[Picture]:
+        pictures = self._rows(lambda picture: picture.role != SOURCE)
+        for role in dict.fromkeys(picture.role for picture in pictures if picture.is_probe):
+            if part_kind(role) in (SOURCE, GALLERY):
+                raise DataError(
+                    f"In {self.location()}, the role '{role}' would be a probe set. Write gallery for the pictures to "
+                    "enrol, and source for those of other people to learn from."
+                )
+        return self.aligned(pictures)
 
     def _rows(self, wanted: Callable[[Picture], object]) -> list[Picture]:
         """The wanted rows, or all if there are none such."""
@@ -130,12 +164,3 @@ class Manifest(OwnFaces):
 
 def _as_sources(pictures: list[Picture]) -> list[Picture]:
     return list(dict.fromkeys(picture._replace(role=SOURCE, pair=None) for picture in pictures))
-
-
-def _role_folders(root: Path) -> dict[str, Path]:
-    gallery, probes = child(root, GALLERY), child(root, PROBE) or child(root, "probes")
-    if gallery and probes:
-        return {GALLERY: gallery, PROBE: probes}
-    if gallery or probes:
-        raise DataError(f"{root} needs both a gallery and a probe folder, or neither.")
-    return {SOURCE: root}

@@ -1,4 +1,4 @@
-"""Reading a table as spreadsheets save it."""
+"""Reading text, and tables, as editors and spreadsheets save them."""
 
 import csv
 import io
@@ -13,9 +13,9 @@ from fr_bench.errors import DataError
 from fr_bench.support.files import undefuse
 
 MAX_BYTES = 2**29
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;|,"
 _LINES_ABOVE_HEADER = 50
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le", "utf_16_be"]
 
 
 class Row(NamedTuple):
@@ -24,13 +24,13 @@ class Row(NamedTuple):
 
 
 def read_table(path: Path, required: Collection[str], known: Collection[str], encoding: str | None) -> list[Row]:
-    """The rows that are not empty, with the `known` columns that the header has."""
-    text = _text(path, encoding)
+    """The rows that are not empty, by the columns that have a name. One that is nearly a `known` one is refused."""
+    text = read_text(path, encoding)
     try:
         for separator in SEPARATORS:
-            records = _records(text, separator)
+            records = records_in(text, separator)
             for _, cells in islice(records, _LINES_ABOVE_HEADER):
-                header = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in cells]
+                header = list(map(_column_name, cells))
                 if set(required) <= set(header):
                     _check_header(path, header, known)
                     return list(_rows(path, records, header, known))
@@ -42,7 +42,8 @@ def read_table(path: Path, required: Collection[str], known: Collection[str], en
     )
 
 
-def _text(path: Path, encoding: str | None) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """Every list is read through this."""
     from charset_normalizer import from_bytes
 
     if not path.is_file():
@@ -52,20 +53,25 @@ def _text(path: Path, encoding: str | None) -> str:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise DataError(f"{path} is a workbook. Save it as CSV.")
     content = path.read_bytes()
-    try:
-        decoded = (
-            content.decode(encoding) if encoding else from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
-        )
-    except (UnicodeError, LookupError) as error:
-        raise DataError(f"{path} cannot be read as {encoding}: {error}.") from error
-    if decoded is None:
-        raise DataError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text. Name its encoding with encoding=.")
-    return str(decoded).lstrip("\ufeff")
+    if encoding:
+        try:
+            return content.decode(encoding).lstrip("\ufeff")
+        except (UnicodeError, LookupError) as error:
+            raise DataError(f"{path} cannot be read as {encoding}: {error}.") from error
+    readings = [each for each in from_bytes(content, cp_isolation=_ENCODINGS, threshold=1) if "\0" not in str(each)]
+    if not readings:
+        raise DataError(f"{path} is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
+    # The library ranks them by likeness to prose, which misleads on a list of names.
+    return str(min(readings, key=lambda each: _ENCODINGS.index(each.encoding))).lstrip("\ufeff")
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def records_in(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s-]+", "_", undefuse(cell).lower())
 
 
 def _check_header(path: Path, header: list[str], known: Collection[str]) -> None:
@@ -87,7 +93,7 @@ def _rows(
                 "Put quotation marks round a cell that holds the separator."
             )
         cells += [""] * (len(header) - len(cells))
-        row = {name: undefuse(cell) for name, cell in zip(header, cells, strict=False) if name in known}
-        repeats_header = all(cell.lower().replace(" ", "_") == name for name, cell in row.items())
-        if any(row.values()) and not repeats_header:
+        row = {name: undefuse(cell) for name, cell in zip(header, cells, strict=False) if name}
+        own = {name: cell for name, cell in row.items() if name in known}
+        if any(own.values()) and not all(_column_name(cell) == name for name, cell in own.items()):
             yield Row(line, row)

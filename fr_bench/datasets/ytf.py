@@ -75,9 +75,9 @@ class YouTubeFaces(Dataset):
             yield from _matlab_splits(self.find_path("meta_data", "meta_and_splits.mat"))
             return
         for index, line in enumerate(read_lines(path)):
-            fields = [field.strip() for field in line.text.split(",")]
             # The corrected list gives its flag in a sixth field.
-            if len(fields) in (5, 6) and fields[0].isdecimal() and fields[-1] in ("0", "1"):
+            fields = line.fields(lambda cells: len(cells) in (5, 6) and cells[0].isdecimal())
+            if fields and fields[-1] in ("0", "1"):
                 yield int(fields[0]), fields[-1] == "1", fields[2], fields[3]
             elif index:
                 raise line.error("split, pair, first video, second video, 0 or 1")

@@ -53,11 +53,18 @@ class Transformer(OnReduced, EmbeddingMethod):
             self.estimator_.fit(rows, labels)
             probe = self.estimator_.transform(rows[:1])
         except ValueError as error:
-            raise NotApplicableError(
-                f"{type(self.estimator).__name__} cannot be fitted on this source: {error}"
-            ) from error
+            raise self._unfit(f"cannot be fitted on this source: {str(error).rstrip('.')}", rows, labels) from error
         if not probe.shape[1]:
-            raise NotApplicableError(f"{type(self.estimator).__name__} finds no direction in this source.")
+            raise self._unfit("finds no direction in this source", rows, labels)
+
+    def _unfit(self, problem: str, rows: Array, labels: Array) -> NotApplicableError:
+        first_of_each = rows[np.unique(labels, return_index=True)[1]]
+        advice = (
+            " Nobody in it has two different pictures, so the scatter within people is zero. A method that learns "
+            "from labels needs a source with two or more a person."
+        )
+        is_constant = np.allclose(rows, first_of_each[labels])
+        return NotApplicableError(f"{type(self.estimator).__name__} {problem}.{advice if is_constant else ''}")
 
     def transform(self, samples: Array) -> Array:
         embedded = self.estimator_.transform(self.reduce(samples))

@@ -1,5 +1,7 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from helpers import write
@@ -69,3 +71,19 @@ def test_inside_another_hydra_program_neither_sees_the_others_configs():
     write("host.py", HOST)
     done = subprocess.run([sys.executable, "host.py"], capture_output=True, text=True)
     assert done.stdout == "done\n", done.stderr
+
+
+PAIRED = "# @package _global_\n# réglé\nmethod: {_target_: fr_bench.methods.fld.FLD}\n"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_config_that_hydra_would_misread_is_refused_by_name(cli, encoding):
+    write("my/method/paired.yaml", "")
+    Path("my/method/paired.yaml").write_text(PAIRED, encoding=encoding)
+    assert re.search(r"paired\.yaml.*UTF-8", cli("--config-dir", "my", "method=paired").refusal)
+
+
+def test_a_byte_order_mark_alone_does_no_harm():
+    write("my/method/marked.yaml", "\ufeff_target_: fr_bench.methods.fld.FLD\r\n")
+    (job,) = fr_bench.experiments("method=marked", config_dir="my")
+    assert type(job.pipeline.method).__name__ == "FLD"

@@ -12,6 +12,7 @@ from PIL import Image
 import fr_bench
 from fr_bench.datasets.feret import FERET
 from fr_bench.datasets.lfw import LFW
+from fr_bench.datasets.manifest import manifest_text
 from fr_bench.datasets.own import Folder, Manifest
 from fr_bench.errors import DataError
 from fr_bench.experiment.reading import settled_listing
@@ -116,6 +117,12 @@ def test_a_manifest_reads_the_same_however_it_was_saved(content):
         ("role", "person", "twice"),
         ("007,gallery", "007,galery", "line 4.*did you mean 'gallery'"),
         ("Zoë,Dim", "zoë,Dim", "line 3.*one spelling"),
+        ("Zoë,Dim", "7,Dim", "line 4: '007' is spelt '7'"),
+        ("Dim", "train", "role 'train' would be a probe set"),
+        ("role", "Data Split", "column 'data_split' seems to divide"),
+        ("role", "kind", "column 'kind' seems to divide"),
+        ("2.png", "2.MOV", r"(?s)ffmpeg.*2\.MOV"),
+        ("29.5,52,62,52", "0.3,0.4,0.6,0.4", "line 2.*fractions"),
         ("Zoë,Dim", "Zoë,", "line 3: its role is empty"),
         ("29.5", "", "line 2: left_x is ''"),
         ("29.5", "inf", "line 2: left_x"),
@@ -218,3 +225,35 @@ def test_a_list_file_names_its_lines_that_match_nothing(cli):
     assert "line 2: expected a picture" in listing("Ann/2.png probe\nAnn/77.png probe").refusal
     assert "line 1: the role 'galery'" in listing("Ann/2.png galery").refusal
     assert "line 1: Ann/only.png is taken for faces/Bo/only.png" in listing("Ann/only.png probe").out
+
+
+def test_a_split_column_of_gallery_and_probe_gives_the_roles():
+    dataset = manifest("path,person,split\nZoë/1.png,Zoë,Probe\nZoë/2.png,Zoë,gallery\n")
+    assert [(p.role, p.details) for p in dataset.listing("target").pictures] == [("probe", ()), ("gallery", ())]
+
+
+def test_a_box_in_fractions_is_refused():
+    dataset = manifest("path,person,box_left,box_top,box_right,box_bottom\nZoë/1.png,Zoë,-0.01,0.1,1.02,0.9\n")
+    with pytest.raises(DataError, match=r"line 2: box_left.*fractions"):
+        dataset.listing("source")
+
+
+def test_templates_details_and_marks_survive_a_runs_list():
+    text = (
+        "path,person,role,align,Template,Pose,size,Camera No,\n"
+        "Zoë/1.png,Zoë,gallery,standard,NA,,64,,x\n"
+        "Zoë/2.png,Zoë,dim,none,=door,-30,16,2\n"
+        "Zoë/2.png,Zoë,far,none,=door,-30,16,3\n"
+        "007/1.png,007,gallery,no face,,unknown\n"
+    )
+    pictures = manifest(text).listing("target").pictures
+    seen = (("camera_no", "2"), ("pose", "-30"), ("size", "16"))
+    assert [(p.template, p.standard, p.faceless, p.details) for p in pictures] == [
+        ("", True, False, (("size", "64"),)),
+        ("=door", False, False, seen),
+        ("=door", False, False, seen),
+        ("", False, True, (("pose", "unknown"),)),
+    ]
+    trees.write("again.csv", manifest_text(pictures))
+    assert Manifest(root="again.csv").listing("target").pictures == pictures
+    assert all(p.standard and not p.detector for p in manifest(text, align="standard").listing("target").pictures)
