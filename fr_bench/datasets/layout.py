@@ -115,9 +115,11 @@ def _read_parts(root: Path, tree: Tree, parts: dict[str, str]) -> Layout:
         raise _unclear(root, parts)
     trees = {name: _inside(tree, name) for name in parts}
     for name, inner in trees.items():
-        # A folder of strangers among the probes is nobody in the gallery, which is right.
-        nested = [each for each in _named_parts(_subfolders(inner)) if name not in probes or "unk" not in each.lower()]
-        if nested:
+        # Among the probes, a folder of strangers is rightly someone who is not in the gallery.
+        held = {
+            each: own for each, own in _subfolders(inner).items() if name not in probes or each.lower() != "unknown"
+        }
+        if nested := _named_parts(held):
             raise _unclear(root / name, nested)
 
     named = {label_key(folders[0]) for inner in trees.values() for folders in inner.values() if folders}

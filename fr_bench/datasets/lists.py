@@ -27,11 +27,13 @@ class Line(NamedTuple):
     text: str
 
     def fields(self, fit: Callable[[list[str]], object]) -> list[str]:
-        """Its cells that are not empty, by the first separator that makes them `fit`. If none does, there are none."""
+        """Its cells, by the first separator that makes them `fit`. If none does, there are none."""
         for separator in f"{SEPARATORS} ":
-            text = self.text.replace("\t", " ") if separator == " " else self.text
+            text = self.text.replace("\t", " ") if separator == " " else self.text.strip(f"{separator} ")
             with suppress(csv.Error):
-                if fit(cells := [cell for _, record in records_in(text, separator) for cell in record if cell]):
+                cells = [cell for _, record in records_in(text, separator) for cell in record]
+                # Several tabs may only line up the columns, but between commas an empty cell is a missing value.
+                if fit(cells := list(filter(None, cells)) if separator.isspace() else cells):
                     return cells
         return []
 

@@ -31,7 +31,11 @@ def test_eye_points(saved, top):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("a 0.3 0.4 0.6 0.4", "line 1.*fractions"), ("name,x1,x2,y1,y2\na,29,62,52,52", "line 1.*in that order")],
+    [
+        ("a 0.3 0.4 0.6 0.4", "line 1.*fractions"),
+        ("a,,52,62,52,45,70", "line 1.*four coordinates"),
+        ("name,x1,x2,y1,y2\na,29,62,52,52", "line 1.*in that order"),
+    ],
 )
 def test_eye_points_that_would_be_misread_are_refused(text, message):
     trees.write("eyes.txt", text)
