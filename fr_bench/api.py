@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def run(*arguments: str, config_dir: str | Path | None = None, **settings: Any) -> "pd.DataFrame":
-    """Run what `fr-bench -m` would, and return the rows of every `metrics.csv` with its `summary`, `notes` and `folder`.
+    """Run what `fr-bench -m` would, and return the rows of each `metrics.csv`, with `summary`, `notes` and `folder`.
 
     Give settings as on the command line (`"method.k=20,40"`) or by keyword (`method="fld"`). `method`, `features`,
     `preprocess`, `source` and `target` also take objects (`method=EDFL(k=5)`), which are left as they are.

@@ -1,6 +1,6 @@
 """Errors that a user can mend. Each says what is wrong, where, and what to do next."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from difflib import get_close_matches
 
 FAILED = "failed"
@@ -87,12 +87,14 @@ def require_all(*needs: Callable[[], object]) -> None:
         except MissingError as error:
             errors[str(error)] = error
     if errors:
-        leading = [each for each in errors.values() if isinstance(each, MissingDatabaseError)] or list(errors.values())
+        leading = [each for each in errors.values() if each.kind == MissingDatabaseError.kind] or [*errors.values()]
         raise type(leading[0])("\n".join(errors), ", ".join(sorted({each.name for each in leading})))
 
 
-def bullet_list(lines: Iterable[object], most: int | None = None) -> str:
-    lines = list(lines)
-    if most and len(lines) > most:
-        lines[most:] = [f"and {len(lines) - most:,} more"]
+def bullet_list(lines: Iterable[object]) -> str:
     return "".join(f"\n  - {line}" for line in lines)
+
+
+def first_few(lines: Collection[object], most: int = 10) -> str:
+    more = [f"and {len(lines) - most:,} more"] if len(lines) > most else []
+    return bullet_list([*list(lines)[:most], *more])

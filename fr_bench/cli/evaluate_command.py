@@ -19,6 +19,7 @@ def main(arguments: list[str]) -> int:
         parser.error("--curves and --scores need a file each")
 
     from fr_bench.cli.printing import describe_breakdown, describe_rates, tell_about
+    from fr_bench.datasets.spreadsheet import column_name
     from fr_bench.errors import SettingError, bullet_list, unknown
     from fr_bench.evaluation.results import SCORE_COLUMNS
     from fr_bench.storage.outputs import current_runs

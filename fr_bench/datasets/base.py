@@ -9,7 +9,7 @@ from typing import ClassVar, Literal, NamedTuple
 from fr_bench.datasets.folders import child, find_folder, one_form
 from fr_bench.datasets.labels import require_one_spelling
 from fr_bench.datasets.lists import apply_list_file
-from fr_bench.datasets.pairs import require_both_sides, with_pair
+from fr_bench.datasets.pairs import with_pair
 from fr_bench.errors import DataError, MissingDatabaseError, NotApplicableError
 from fr_bench.pictures.picture import GALLERY, PROBE, Origin, Picture, database_id
 from fr_bench.settings import Component, Location
@@ -70,6 +70,8 @@ class Dataset(Component):
 
     # The subfolder of FR_BENCH_DATA. Datasets that share one also share their people's labels.
     database: ClassVar[str] = ""
+    # Its name on the command line, if that is not the subfolder's.
+    command_name: ClassVar[str] = ""
     how_to_get: ClassVar[str] = ""
     # A whole copy's number of "pictures", of "people", and of pictures in any role.
     expected: ClassVar[dict[str, int]] = {}
@@ -119,7 +121,6 @@ class Dataset(Component):
             return p._replace(path=path, person=person, database=p.database or database, origin=p.origin or origin)
 
         pictures = [completed(with_pair(picture)) for picture in listing.pictures]
-        require_both_sides(pictures)
         if not self.database:
             require_one_spelling(picture for picture in pictures if picture.database == database)
         return replace(listing, pictures=pictures)
@@ -162,7 +163,7 @@ class Dataset(Component):
         return child(folder, name) or folder
 
     def missing(self, reason: str) -> MissingDatabaseError:
-        fetch = f" Or run `fr-bench data {self.database} --fetch`." if self.downloads() else ""
+        fetch = f" Or run `fr-bench data {self.command_name or self.database} --fetch`." if self.downloads() else ""
         return MissingDatabaseError(
             f"The database '{self.database}' was not found: {reason}. {self.how_to_get} Unpack it into "
             f"$FR_BENCH_DATA/{self.database}, or name its folder with source.root= or target.root=.{fetch}",

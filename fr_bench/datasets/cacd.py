@@ -26,7 +26,9 @@ class CACD(Dataset):
         paths = files_by_stem(folder)
         # The leading number names a pair, not a person. So a label is shared only within a same-person pair.
         return [
-            Picture(paths.get(name, f"{folder}/{name}.jpg"), name[:4] if _same(pair) else name, box=FACE_BOX, standard=True)
+            Picture(
+                paths.get(name, f"{folder}/{name}.jpg"), name[:4] if _same(pair) else name, box=FACE_BOX, standard=True
+            )
             for pair in range(PAIRS)
             for name in (f"{pair:04d}_0", f"{pair:04d}_1")
         ]

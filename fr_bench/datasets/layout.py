@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from fr_bench.datasets.folders import folders_in
 from fr_bench.datasets.labels import label_key, part_kind, require_one_spelling, respellings, tidy, words_in
-from fr_bench.datasets.left_out import first_few
-from fr_bench.errors import DataError
+from fr_bench.errors import DataError, first_few
 from fr_bench.pictures.picture import GALLERY, PROBE, SOURCE, Picture
 
 # Parts of a set, and first names too.

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from fr_bench.datasets.folders import folders_in
-from fr_bench.errors import bullet_list
+from fr_bench.errors import first_few
 from fr_bench.pictures.sources import is_picture
 
 VIDEO_ADVICE = (
@@ -14,16 +14,10 @@ VIDEO_ADVICE = (
 )
 _VIDEO = re.compile(r".*\.(mp4|m4v|mov|avi|mkv|webm|wmv|asf|flv|mpe?g|mjpe?g|m2?ts|ts|3gp|ogv|dav|h?26[45])", re.I)
 _ARCHIVE = re.compile(r".*\.(zip|tar|t?gz|bz2|xz|zst|7z|rar)", re.I)
-_SHOWN = 10
 
 
 def is_video(path: str) -> bool:
     return bool(_VIDEO.fullmatch(path))
-
-
-def first_few(lines: Collection[object]) -> str:
-    more = [f"and {len(lines) - _SHOWN:,} more"] if len(lines) > _SHOWN else []
-    return bullet_list([*list(lines)[:_SHOWN], *more])
 
 
 def left_out_notes(root: Path, files: Collection[str], read: Collection[str]) -> list[str]:

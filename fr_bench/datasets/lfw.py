@@ -133,7 +133,9 @@ class LFW(Detecting):
             rules = ((own, GalleryRule(-(-len(own) // 2), False, kept)) for own in people)
             halves = [p for own, rule in rules for p in (rule.in_order(own) if own[1:] else in_role(own, GALLERY))]
             return Listing(halves, chosen.notes, mean_gallery=True)
-        return replace(self.located(chosen), gallery_rule=GalleryRule(self.gallery_size, self.gallery == "frontal", kept))
+        return replace(
+            self.located(chosen), gallery_rule=GalleryRule(self.gallery_size, self.gallery == "frontal", kept)
+        )
 
     def as_pairs(self) -> Listing:
         index, pairs = self._index(), []
@@ -163,8 +165,8 @@ class LFW(Detecting):
             return "fixed"
         if (width, height) != (_SIDE, _SIDE):
             raise DataError(
-                f"{example} has {width}x{height} pixels, where LFW has {_SIDE}x{_SIDE}, so this copy has been cropped or "
-                "resized. Set target.align=none to take its pictures whole, or target.align=detect (source.* for a source)."
+                f"{example} has {width}x{height} pixels, where LFW has {_SIDE}x{_SIDE}, so this copy was cropped or "
+                "resized. Set target.align=none to take its pictures whole, or else detect (source.* for a source)."
             )
         is_aligned = Path(example).parents[1].name.lower() in VERSION_FOLDERS.values() or is_grey
         return "fixed" if is_aligned else "detect"
@@ -219,7 +221,7 @@ class LFW(Detecting):
 class OriginalLFW(LFW):
     """The same people and picture lists, in colour and unaligned."""
 
-    database = "lfw_original"
+    database, command_name = "lfw_original", "lfw_colour"
     how_to_get = "Get lfw.tgz, the original LFW."
 
     def downloads(self) -> Sequence[Download]:
@@ -228,7 +230,6 @@ class OriginalLFW(LFW):
     def located(self, listing: Listing) -> Listing:
         listing = super().located(listing)
         return replace(listing, pictures=[picture._replace(database=LFW.database) for picture in listing.pictures])
-
 
 
 def _holds_people(folder: Path) -> bool:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from fr_bench.datasets.base import DATA_FOLDER, Dataset
 from fr_bench.datasets.labels import part_kind, respellings, tidy
-from fr_bench.datasets.left_out import VIDEO_ADVICE, first_few, is_video
+from fr_bench.datasets.left_out import VIDEO_ADVICE, is_video
 from fr_bench.datasets.lists import in_pixels, typed_role
 from fr_bench.datasets.orl import DEMO_FOLDER, Demo
 from fr_bench.datasets.pairs import with_pair
 from fr_bench.datasets.spreadsheet import Row, read_table
-from fr_bench.errors import DataError, bullet_list
+from fr_bench.errors import DataError, bullet_list, first_few
 from fr_bench.pictures.picture import GALLERY, PROBE, SOURCE, Detector, Four, Origin, Picture, database_id
 from fr_bench.settings import Location
 from fr_bench.support.files import csv_text
@@ -22,7 +22,7 @@ from fr_bench.support.fingerprint import file_fingerprint
 EYE_COLUMNS = ("left_x", "left_y", "right_x", "right_y")
 BOX_COLUMNS = ("box_left", "box_top", "box_right", "box_bottom")
 _WRITTEN_BY_RUNS = ("stored_as", "database", "pictures_dir", "file_digest")
-COLUMNS = ("path", "person", "role", "align", *EYE_COLUMNS, *BOX_COLUMNS, "template", *_WRITTEN_BY_RUNS)
+COLUMNS = ("path", "person", "role", "align", *EYE_COLUMNS, *BOX_COLUMNS, "turns", "template", *_WRITTEN_BY_RUNS)
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[1-9][.,][0-9]{3}")
 _NO_FACE = "no face"
@@ -97,7 +97,7 @@ def _cells(picture: Picture) -> tuple[object, ...]:
     if pair := picture.pair:
         role = f"pair {pair.number} fold {pair.fold} {'same' if pair.same else 'different'} {pair.side}"
     align = _NO_FACE if picture.faceless else "eyes" if picture.eyes else "standard" if picture.standard else "none"
-    annotation = align, *(picture.eyes or blank), *(picture.box or blank), picture.template
+    annotation = align, *(picture.eyes or blank), *(picture.box or blank), picture.turns or "", picture.template
     folder = (picture.origin.typed or ".") if picture.origin else ""
     return picture.inner_path, picture.person, role, *annotation, picture.stored_as, picture.database, folder
 
@@ -134,7 +134,11 @@ def _picture(row: Row, base: Path) -> Picture:
     if (align := cells.get("align", "").lower()) not in (*_ALIGNMENTS, *_NO_VALUE):
         raise DataError(f"its align is '{align}'; leave it empty, or write one of {', '.join(_ALIGNMENTS)}")
     template = "" if cells.get("template", "").lower() in _NO_VALUE else cells["template"]
-    picture = Picture(path, person, role, eyes, box, cells.get("stored_as", ""), database, template=template)
+    if (turns := cells.get("turns") or "0") not in ("0", "1", "2", "3"):
+        raise DataError(f"its turns is '{turns}'; give the quarter turns anticlockwise that set it upright, 0 to 3")
+    picture = Picture(
+        path, person, role, eyes, box, cells.get("stored_as", ""), database, turns=int(turns), template=template
+    )
     return with_pair(picture._replace(faceless=align == _NO_FACE and not (eyes or box), standard=align == "standard"))
 
 

@@ -36,19 +36,10 @@ def with_pair(picture: Picture) -> Picture:
 
 
 def pairs_in(pictures: Iterable[Picture]) -> list[Pair]:
-    """A pair goes when one of its sides has been left out for want of a face."""
-    whole = {key: own for key, own in _sides(pictures).items() if all(own.values())}
-    return [Pair(fold, same, own["a"], own["b"]) for (_, fold, same), own in whole.items()]
-
-
-def require_both_sides(pictures: Iterable[Picture]) -> None:
-    if halves := [str(number) for (number, *_), own in _sides(pictures).items() if not all(own.values())]:
-        raise DataError(f"These pairs lack side a or side b: {', '.join(halves)}.")
-
-
-def _sides(pictures: Iterable[Picture]) -> dict[tuple[int, int, bool], dict[str, list[Picture]]]:
     sides: dict[tuple[int, int, bool], dict[str, list[Picture]]] = {}
     for picture in pictures:
         if picture.pair:
             sides.setdefault(picture.pair[:3], {"a": [], "b": []})[picture.pair.side].append(picture)
-    return sides
+    if halves := [str(number) for (number, *_), own in sides.items() if not (own["a"] and own["b"])]:
+        raise DataError(f"These pairs lack side a or side b: {', '.join(halves)}.")
+    return [Pair(fold, same, own["a"], own["b"]) for (_, fold, same), own in sides.items()]

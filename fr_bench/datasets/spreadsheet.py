@@ -30,7 +30,7 @@ def read_table(path: Path, required: Collection[str], known: Collection[str], en
         for separator in SEPARATORS:
             records = records_in(text, separator)
             for _, cells in islice(records, _LINES_ABOVE_HEADER):
-                header = list(map(_column_name, cells))
+                header = list(map(column_name, cells))
                 if set(required) <= set(header):
                     _check_header(path, header, known)
                     return list(_rows(path, records, header, known))
@@ -70,7 +70,7 @@ def records_in(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
 
 
-def _column_name(cell: str) -> str:
+def column_name(cell: str) -> str:
     return re.sub(r"[\s-]+", "_", undefuse(cell).lower())
 
 
@@ -95,5 +95,5 @@ def _rows(
         cells += [""] * (len(header) - len(cells))
         row = {name: undefuse(cell) for name, cell in zip(header, cells, strict=False) if name}
         own = {name: cell for name, cell in row.items() if name in known}
-        if any(own.values()) and not all(_column_name(cell) == name for name, cell in own.items()):
+        if any(own.values()) and not all(column_name(cell) == name for name, cell in own.items()):
             yield Row(line, row)

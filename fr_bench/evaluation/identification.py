@@ -43,7 +43,10 @@ class IdentificationResults(Results):
             row: dict[str, Any] = {"probe_set": probe_set, "n_probes": len(ranks)}
             for rank in RANKS:
                 row |= percentages(f"rank{rank}", rate(ranks <= rank, people))
-            row |= {"errors": int((ranks > 1).sum()), "n_no_face": sum(int(s.faceless[s.members(probe_set)].sum()) for s in self.splits)}
+            row |= {
+                "errors": int((ranks > 1).sum()),
+                "n_no_face": sum(int(s.faceless[s.members(probe_set)].sum()) for s in self.splits),
+            }
             row |= {"n_people": len(set(people))}
             rows.append(row | {"n_gallery": len(self.splits[0].gallery_people), "n_splits": len(self.splits)})
         return rows

@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from fr_bench.errors import LeakError, bullet_list
+from fr_bench.errors import LeakError, first_few
 from fr_bench.numerics.vectors import flatten
 from fr_bench.pictures.photometric import standardise
 from fr_bench.pictures.picture import STANDARD_SIZE, Picture
@@ -18,7 +18,6 @@ from fr_bench.support.arrays import Array, in_blocks, row_blocks
 NEAR_COPY = 0.99
 _THUMBNAIL = 16
 _LIKENESSES = 2**25
-_SHOWN = 10
 # A label with one of these words, such as "person A", is nobody's name.
 _PLACEHOLDERS = frozenset({"person", "subject", "user", "class", "id", "face", "sample", "identity"})
 # In these databases one word, such as Madonna, is a full name too.
@@ -44,23 +43,23 @@ class Guard:
         if shared := _shared(trained, tested, _keys):
             raise LeakError(
                 f"{len(shared)} people are in both the training data and the target, so the figure would flatter "
-                f"the method. Use another source, or leave them out of it with shared_people=drop.{_some(shared)}"
+                "the method. Use another source, or leave them out of it with shared_people=drop." + first_few(shared)
             )
         if namesakes := _shared(trained, tested, lambda identity: {" ".join(_name(identity))} - {""}):
             self.notes.append(
                 "These names are in both the training data and the target. If they are the same people, the figure "
-                f"flatters the method, so take them out of the source.{_some(namesakes)}"
+                f"flatters the method, so take them out of the source.{first_few(namesakes)}"
             )
         training = list(filter(None, (source, gallery)))
         if (found := _copies(training, probes)) and not self.allows_copies:
             raise LeakError(
                 f"{len(found)} probes are also training pictures, so the figure would flatter the method. Remove "
-                f"one of each pair, or set target.copies=report to go on with the run marked as leaky.{_some(found)}"
+                f"one of each pair, or set target.copies=report to go on with the run marked as leaky.{first_few(found)}"
             )
         if found:
-            self.mark(f"some probes are also training pictures.{_some(found)}")
+            self.mark(f"some probes are also training pictures.{first_few(found)}")
         elif training and (found := _near_copies(training, probes)):
-            self.notes.append(f"Probes that are near-copies of training pictures were kept:{_some(found)}")
+            self.notes.append(f"Probes that are near-copies of training pictures were kept:{first_few(found)}")
 
 
 def without_people(pictures: Sequence[Picture], others: Sequence[Picture]) -> list[Picture]:
@@ -128,7 +127,3 @@ def _thumbnails(seen: PictureSet) -> Array:
         return standardise(np.asarray(sums, dtype=np.float32))
 
     return in_blocks(shrunk, len(seen), STANDARD_SIZE**2, dtype=np.float32)
-
-
-def _some(lines: Sequence[str]) -> str:
-    return bullet_list(lines, _SHOWN)

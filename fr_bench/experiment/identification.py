@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from fr_bench.errors import NotApplicableError, bullet_list
+from fr_bench.errors import NotApplicableError, first_few
 from fr_bench.evaluation.identification import IdentificationResults
 from fr_bench.evaluation.scores import FULL_MATRIX_LIMIT, KEPT, Probes, Scores, columns_of
 from fr_bench.experiment.memory import require_room
@@ -71,7 +71,9 @@ class Identification(Task):
             training = self._training(inner, self._pool, mean_gallery=False)
             grid = [grid[best_point(self._candidates(grid, inner, self._pool, training), _truth(inner))[0][0]]]
         training = self._training(split, self.target, self.mean_gallery)
-        if (learned := len(learned_part(self.target.only(split.gallery)))) < len(split.gallery) and not split.fit_gallery:
+        if (learned := len(learned_part(self.target.only(split.gallery)))) < len(
+            split.gallery
+        ) and not split.fit_gallery:
             self.guard.notes.append(f"The method learned from {learned:,} gallery pictures, and enrolled all.")
         pipeline = None
         if len(grid) == 1:
@@ -118,7 +120,7 @@ def _unenrolled(split: Split) -> list[str]:
             people - split.lost - set(split.enrolled)
         ),
     }
-    return [kind + bullet_list(sorted(names), 20) for kind, names in kinds.items() if names]
+    return [kind + first_few(sorted(names), 20) for kind, names in kinds.items() if names]
 
 
 def _described_probes(split: Split, pictures: PictureSet) -> Probes:

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from fr_bench.datasets.base import by_person
+from fr_bench.datasets.base import by_person, by_template
 from fr_bench.errors import DataError, NotApplicableError
 from fr_bench.evaluation.results import POOLED
 from fr_bench.pictures.picture import FIT_GALLERY, GALLERY, PROBE, SOURCE, Picture
@@ -127,7 +127,7 @@ def person_folds(target: Sequence[Picture], folds: int) -> list[Split]:
 
 def held_out_split(source: Sequence[Picture], gallery_size: int = 1) -> Split:
     """A trial made of the source alone: every third person with enough pictures becomes the target."""
-    people = by_person(source)
+    people = {person: by_template(own) for person, own in by_person(source).items()}
     testable = [person for person, own in people.items() if len(own) > gallery_size]
     held_out = dict.fromkeys(testable[::3])
     if len(held_out) < 2:
@@ -136,8 +136,9 @@ def held_out_split(source: Sequence[Picture], gallery_size: int = 1) -> Split:
             f"and it has {len(testable)}. Use a larger source."
         )
     target = [
-        picture._replace(role=GALLERY if index < gallery_size else PROBE, template="")
+        picture._replace(role=GALLERY if index < gallery_size else PROBE)
         for person in held_out
-        for index, picture in enumerate(people[person])
+        for index, unit in enumerate(people[person])
+        for picture in unit
     ]
     return make_split([picture for picture in source if picture.person not in held_out], target)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from fr_bench.datasets.base import Dataset, GalleryRule, Listing, Use, by_person
+from fr_bench.datasets.base import Dataset, GalleryRule, Listing, Use, by_person, by_template
 from fr_bench.errors import DataError
 from fr_bench.numerics.vectors import flatten, squared_norms
 from fr_bench.pictures.detect import is_skipped, with_eyes_found, without_faceless
@@ -66,8 +67,12 @@ def _gallery_first(pictures: list[Picture], rule: GalleryRule, cache: Store) -> 
     if rule.frontal:
         faces = standardise(PictureSet(pictures, cache).faces().astype(np.float32))
         asymmetry = dict(zip(pictures, squared_norms(flatten(faces - faces[:, :, ::-1])), strict=True))
-    ordered = []
-    for own in by_person(pictures).values():
-        best = sorted(own, key=lambda p: (p.faceless if rule.frontal else is_skipped(p), asymmetry.get(p, 0)))[: rule.size]
-        ordered += best + [picture for picture in own if picture not in best]
+
+    def unfit(unit: list[Picture]) -> tuple[bool, float]:
+        return all(p.faceless if rule.frontal else is_skipped(p) for p in unit), asymmetry.get(unit[0], 0)
+
+    ordered: list[Picture] = []
+    for units in map(by_template, by_person(pictures).values()):
+        best = sorted(units, key=unfit)[: rule.size]
+        ordered += chain(*best, *(unit for unit in units if unit not in best))
     return ordered

@@ -113,7 +113,7 @@ class Runner:
         sharing = ascii([databases.setdefault(p.database, len(databases)) for p in pictures])
         run = experiment.names, experiment.task.use, replace(options, output_dir=""), experiment.target.copies
         files = {os.path.abspath(path): self._file_digest(path) for path in weights}
-        given = run, data, sharing, ascii(pipeline.features.by_name(pictures))
+        given = run, data, sharing, _placeless(notes, pictures), ascii(pipeline.features.by_name(pictures))
         return Plan(experiment, source, target, notes, data, Identity.of((pipeline, experiment.grid), files, given))
 
     def _execute(self, plan: Plan) -> Run:
@@ -184,6 +184,12 @@ def _guard_for(plan: Plan) -> Guard:
     if experiment.options.select == "oracle":
         guard.mark("the parameters were chosen on the probes.")
     return guard
+
+
+def _placeless(notes: Iterable[str], pictures: Iterable[Picture]) -> list[str]:
+    """Notes name what a list left out, so they count in a run's identity. Where the pictures lie does not."""
+    origins = {picture.origin: picture for picture in pictures if picture.origin}
+    return _as_typed(notes, (p._replace(origin=origin._replace(typed="")) for origin, p in origins.items()))
 
 
 def _as_typed(notes: Iterable[str], pictures: Iterable[Picture]) -> list[str]:

@@ -35,7 +35,9 @@ def describe_pictures(roles: Mapping[str, PictureSet]) -> list[str]:
             sizes, people = pictures.sizes(), len({picture.identity for picture in pictures.pictures})
             ends = [] if np.isnan(sizes).all() else [np.nanmin(sizes), np.nanmax(sizes)]
             span = " to ".join(dict.fromkeys(f"{end:.0f}" for end in ends))
-            lines.append(f"{role}: {len(pictures):,} pictures of {people:,} people" + (span and f", faces of {span} px"))
+            lines.append(
+                f"{role}: {len(pictures):,} pictures of {people:,} people" + (span and f", faces of {span} px")
+            )
     return lines
 
 

@@ -1,6 +1,7 @@
 """Reading paths and their embeddings as other tools save them. Nothing is ever unpickled."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from zipfile import is_zipfile
 
 import numpy as np
 
+from fr_bench.datasets.spreadsheet import read_text
 from fr_bench.errors import DataError
 from fr_bench.pictures.matlab_file import read_variables
 from fr_bench.support.arrays import Array
@@ -94,11 +96,11 @@ def _table(path: Path) -> dict[str, Array]:
     """One picture a line. Its embedding is a list in one cell, or has a column for each number."""
     import pandas as pd
 
-    with path.open(encoding="utf-8-sig") as file:
-        first_line = file.readline()
+    text = read_text(path)
+    first_line = text.lstrip().partition("\n")[0]
     separator = csv.Sniffer().sniff(first_line, ",;\t ").delimiter
     has_header = not any(map(_is_path, next(csv.reader([first_line.strip()], delimiter=separator))))
-    table = pd.read_csv(path, sep=separator, header=0 if has_header else None)
+    table = pd.read_csv(io.StringIO(text), sep=separator, header=0 if has_header else None)
 
     numbers, arrays = table.select_dtypes("number"), {}
     for name in table.columns.difference(numbers.columns):

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from fr_bench.errors import MissingWeightsError, SettingError
+from fr_bench.errors import MissingWeightsError, SettingError, require_all
 from fr_bench.features.network import Embed, Network
 from fr_bench.features.onnx_file import external_data, read_model
 from fr_bench.features.onnx_graph import Model
@@ -74,7 +74,7 @@ class OnnxModel(Network):
             return _input_size(path, stamp(str(path)))
 
     def files(self) -> list[Path]:
-        optional_library("onnxruntime", "deep")
+        require_all(lambda: optional_library("onnxruntime", "deep"), self._model_file)
         path = self._model_file()
         return [path, *external_data(path, stamp(str(path)))]
 

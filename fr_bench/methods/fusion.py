@@ -100,7 +100,9 @@ class Fusion(Method):
             views, faces = np.divmod(np.arange(len(VIEWS) * len(gallery))[chosen], len(gallery))
 
             def made(pictures: Array) -> Array:
-                return np.stack([virtual(picture[None], VIEWS[view])[0] for picture, view in zip(pictures, views, strict=True)])
+                return np.stack(
+                    [virtual(picture[None], VIEWS[view])[0] for picture, view in zip(pictures, views, strict=True)]
+                )
 
             return self._view(gallery[faces].with_pictures(made), "original")
 

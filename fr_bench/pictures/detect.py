@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fr_bench.errors import DataError, MissingWeightsError, bullet_list
+from fr_bench.errors import DataError, MissingWeightsError, bullet_list, first_few
 from fr_bench.pictures.contents import Contents
 from fr_bench.pictures.detectors import detector_weights, open_detector
 from fr_bench.pictures.load import map_pictures
@@ -29,9 +29,9 @@ def with_eyes_found(pictures: Sequence[Picture], cache: Store) -> tuple[list[Pic
         rows = dict(zip(distinct, zip(*columns, strict=True), strict=True))
         found |= {(name, detector): row for name, row in rows.items()}
         if crowded := [name for name, (_, _, count) in rows.items() if count > 1]:
-            notes.append(f"Of several faces, the {detector.face} one was taken (face=) in:{bullet_list(crowded, 10)}")
+            notes.append(f"Of several faces, the {detector.face} one was taken (face=) in:{first_few(crowded)}")
         if turned := [name for name, (_, turns, _) in rows.items() if turns]:
-            notes.append(f"These pictures were turned upright:{bullet_list(turned, 10)}")
+            notes.append(f"These pictures were turned upright:{first_few(turned)}")
 
     def located(picture: Picture) -> Picture:
         if picture.faceless or not picture.detector:

@@ -34,7 +34,9 @@ _YUNET_BOX, _DLIB_BOX = 0.8, 0.8
 # dlib's detector has no false alarms to speak of, and does not see turned faces.
 _DLIB_CONFIDENCE = 1.0
 # ArcFace's typical eyes, nose and corners of the mouth.
-_LANDMARKS = np.array([38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j])
+_LANDMARKS = np.array(
+    [38.2946 + 51.6963j, 73.5318 + 51.5014j, 56.0252 + 71.7366j, 41.5493 + 92.3655j, 70.7299 + 92.2041j]
+)
 
 
 def detector_weights(detector: Detector) -> Path:

@@ -28,7 +28,7 @@ class PictureSet:
         self._distinct = list(distinct.values())
         self.contents = Contents(self._distinct)
         self._aligned: dict[Frame, Aligned] = {}
-        self._damage: Callable[[Self, Frame], Array] | None = None
+        self._damage: Callable[[PictureSet, Frame], Array] | None = None
         self._load(STANDARD)
 
     def __len__(self) -> int:
@@ -43,7 +43,7 @@ class PictureSet:
         some.pictures = list(pictures)
         return some
 
-    def damaged(self, damage: Callable[[Self, Frame], Array] | None) -> Self:
+    def damaged(self, damage: Callable[["PictureSet", Frame], Array] | None) -> Self:
         """The same pictures, whose faces in any frame `damage` makes from the clean set."""
         some = copy.copy(self)
         some._damage = damage

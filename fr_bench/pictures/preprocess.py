@@ -10,8 +10,8 @@ from fr_bench.pictures import degrade
 from fr_bench.pictures.align import frame_size, resize
 from fr_bench.pictures.photometric import Photometric
 from fr_bench.pictures.picture import Filter, Frame
-from fr_bench.settings import Component, Range
 from fr_bench.pictures.picture_set import PictureSet
+from fr_bench.settings import Component, Range
 from fr_bench.support.arrays import Array
 from fr_bench.support.fingerprint import bytes_fingerprint
 

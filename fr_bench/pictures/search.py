@@ -93,7 +93,9 @@ def close_look(pixels: Array, look: Look, centre: complex, size: float, may_turn
     """The face that is thought to be there, if it is. The detector sees it at the size where its points are best."""
     middle, step = (PATCH - 1) / 2 * (1 + 1j), size / PATCH_FACE
     line = centre.real, centre.imag, centre.real + step, centre.imag
-    patch = warp_by_eyes(pixels, line, Frame(PATCH, PATCH, (middle.real, middle.imag, middle.real + 1, middle.imag)), GREY)
+    patch = warp_by_eyes(
+        pixels, line, Frame(PATCH, PATCH, (middle.real, middle.imag, middle.real + 1, middle.imag)), GREY
+    )
 
     def seen(turns: int) -> Face:
         near = [each for each in look(_turned(patch, turns)) if abs(each.centre - middle) < PATCH_FACE / 3]
@@ -129,7 +131,9 @@ def _sightings(
     left, top = (int(max(0, each - reach)) for each in (middle.real, middle.imag))
     part = pixels[top : pixels.shape[0] - top, left : pixels.shape[1] - left]
     width, height = (max(1, round(length * scale)) for length in part.shape[1::-1])
-    scaled = resize(part, width, height) if scale < 1 else cv2.resize(part, (width, height), interpolation=cv2.INTER_CUBIC)
+    scaled = (
+        resize(part, width, height) if scale < 1 else cv2.resize(part, (width, height), interpolation=cv2.INTER_CUBIC)
+    )
     for (row, tile_height), (column, tile_width) in product(_tiles(height), _tiles(width)):
         tile = np.full((tile_height, tile_width, *pixels.shape[2:]), GREY, np.uint8)
         shown = scaled[max(0, row) : row + tile_height, max(0, column) : column + tile_width]

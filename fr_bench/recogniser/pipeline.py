@@ -59,7 +59,7 @@ class Pipeline(Describer):
         """Replace the gallery, keeping what was learned."""
         read = self.read(gallery)
         self.layout_, self.classes_ = self.layout(read), _people(read)
-        self._gallery = self.located(read, self.layout_)
+        self._gallery: PictureSet | None = self.located(read, self.layout_)
         for side, method in self.methods_.items():
             with self._working("fit"):
                 method.enrol(self.at_side(side).described_on_demand(self._gallery))
@@ -79,7 +79,7 @@ class Pipeline(Describer):
     def score_blocks(self, probes: Pictures, frames: Sequence[int] | None = None) -> Iterator[Array]:
         """The rows of `decision_function`, a block at a time.
 
-        With `frames`, so many consecutive pictures are one probe, whose scores are the mean of theirs, weighted by size.
+        With `frames`, so many consecutive pictures are one probe, with the mean of their scores, weighted by size.
         """
         read = self.located(self.read(probes), self.layout_)
         starts = np.append(0, np.cumsum(np.ones(len(read), int) if frames is None else frames))
@@ -131,7 +131,7 @@ class Pipeline(Describer):
     def fit_on(self, training: Training) -> Self:
         self.check()
         self._training, self.classes_, self.layout_ = training
-        self._gallery: PictureSet | None = None
+        self._gallery = None
         self.methods_: dict[int, Method] = {}
         self.seconds_ = {"fit": 0.0, "score": 0.0}
         if self.preprocess.probe_size or not self.preprocess.sizes:

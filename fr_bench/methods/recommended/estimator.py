@@ -170,7 +170,12 @@ class Recommended(EmbeddingMethod):
     def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, CoupledBranch | NetworkBranch]]:
         """Other views of the pictures, each with its share of the score."""
         branches: list[tuple[float, CoupledBranch | NetworkBranch]] = []
-        if self.coupled_share and len(source) and gallery.samples.ndim == 3 and self.probe_shape_ != self.gallery_shape_:
+        if (
+            self.coupled_share
+            and len(source)
+            and gallery.samples.ndim == 3
+            and self.probe_shape_ != self.gallery_shape_
+        ):
             # They need more faces than the filters do, and with too few the filters go on alone.
             with suppress(NotApplicableError):
                 whole_people = np.argsort(source.labels, kind="stable")[:COUPLED_FACES]
@@ -206,7 +211,9 @@ class Recommended(EmbeddingMethod):
         if self.enlarge and shrunk and shape[0] * shape[1] <= MOST_PIXELS_TO_ENLARGE:
             # The gallery gets most of the views, because its faces are the ones to come back as probes.
             domains = ((source, min(self.virtual_views, 1)), (gallery, 2 * self.virtual_views))
-            pairs = (pair for faces, virtual in domains if len(faces) for pair in camera.views(faces, virtual, generator))
+            pairs = (
+                pair for faces, virtual in domains if len(faces) for pair in camera.views(faces, virtual, generator)
+            )
             enlarger = learn_enlarger(pairs, enlarger.size)
         faces = np.concatenate([_spread(each, FILTER_FACES).low_samples for each in (source, gallery)])
         logs = log_brightness(enlarger(faces))

@@ -18,7 +18,9 @@ class NetworkBranch:
 
     def __init__(self, network: Features, method: "Recommended", source: Faces, gallery: Faces) -> None:
         self.network = network
-        self.method = method.fit(source.with_pictures(self._vectors) if len(source) else None, gallery.with_pictures(self._vectors))
+        self.method = method.fit(
+            source.with_pictures(self._vectors) if len(source) else None, gallery.with_pictures(self._vectors)
+        )
 
     def enrolled(self, faces: Array, low: Array | None) -> Array:
         return self.method.transform(self._vectors(faces), None if low is None else self._vectors(low))
