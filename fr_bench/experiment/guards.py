@@ -53,8 +53,8 @@ class Guard:
         training = list(filter(None, (source, gallery)))
         if (found := _copies(training, probes)) and not self.allows_copies:
             raise LeakError(
-                f"{len(found)} probes are also training pictures, so the figure would flatter the method. Remove "
-                f"one of each pair, or set target.copies=report to go on with the run marked as leaky.{first_few(found)}"
+                f"{len(found)} probes are also training pictures, so the figure would flatter the method. Remove one "
+                f"of each pair, or set target.copies=report to go on with the run marked as leaky.{first_few(found)}"
             )
         if found:
             self.mark(f"some probes are also training pictures.{first_few(found)}")

@@ -78,7 +78,7 @@ def fusion_faces_sheet(plan: Plan) -> bytes:
     """A row for each of some gallery faces: itself, its mirror image, and its left- and right-symmetrical faces."""
     target, frame = plan.target.faces, plan.experiment.pipeline.preprocess.frame
     faces = target.only(make_split([], target.pictures).gallery[:PEOPLE_SHOWN]).faces(frame)
-    return contact_sheet(np.array([virtual(face, view) for face in faces for view in VIEWS]), len(VIEWS))
+    return contact_sheet(np.array([virtual(face[None], view)[0] for face in faces for view in VIEWS]), len(VIEWS))
 
 
 def edfl_faces_sheet(plan: Plan) -> bytes:

@@ -111,7 +111,7 @@ def test_feret_eyes_are_detected_and_a_probe_without_a_face_is_a_miss(feret, mod
     assert after.n_no_face.tolist() == [2, 0, 0, 2]
     assert after.errors["fb"] == before.errors["fb"] + hits.sum()
     assert after.rank15["fb"] == pytest.approx(100 * 9 / 11, abs=0.01)
-    assert "00003_930831_fb" in cli(*arguments).out.partition("Counted as misses")[2]
+    assert "00003_930831_fb" in cli(*arguments).err.partition("Counted as misses")[2]
     again = fr_bench.run(*arguments[:2], "target=manifest", f"target.root={after.folder['fb']}/pictures.csv")
     assert again[["errors", "n_no_face"]].values.tolist() == after[["errors", "n_no_face"]].values.tolist()
     assert fr_bench.run(*arguments, "draws=3").n_no_face.iloc[-1] == 6

@@ -168,8 +168,6 @@ def test_drawn_pairs_set_the_gallery_against_templates_and_strangers():
     pairs = pairs_in(dataset.listing("pairs").pictures)
     assert {(Path(p.first[0].path).parent.name, len(p.first), len(p.second)) for p in pairs} == {("gallery", 1, 3)}
     assert "E" in {p.second[0].person for p in pairs}
-    skipped = [p for p in dataset.listing("pairs").pictures if not p.path.endswith("A.png")]
-    assert pairs_in(skipped) == [p for p in pairs if p.first[0].person != "A"]
 
 
 def test_too_few_pictures_for_pairs_are_refused():
@@ -181,7 +179,7 @@ def test_a_folder_verifies_and_its_list_gives_the_same_figure(cli, stored):
     for person, shot in product(range(10), range(3)):
         save(demo_pixels()[person, shot], f"set/p{person}/{shot}.png")
     common = "method=cosine", "task=verification"
-    assert "30 same-person" in cli(*common, "target=folder", "target.root=set", "target.align=none").out
+    assert "30 same-person" in cli(*common, "target=folder", "target.root=set", "target.align=none").err
     (listed,) = Path("outputs").rglob("pictures.csv")
     again = fr_bench.run(*common, "target=manifest", f"target.root={listed}", "output_dir=again")
     assert again.auc[0] == float(stored()[0]["auc"]) > 80

@@ -46,8 +46,8 @@ def test_gallery_and_probe_folders_in_a_wrapper_with_a_stranger_and_a_stray(cli,
     save(demo_pixels()[0, 0], "faces/export/probe/loose.png")
     outcome = cli(*CROPPED)
     assert (stored()[0]["n_probes"], stored()[0]["n_gallery"]) == ("4", "2")
-    assert "impostors: Cy" in outcome.out
-    assert "loose.png" in outcome.out
+    assert "open-set figures:\n  - Cy" in outcome.err
+    assert "loose.png" in outcome.err
 
 
 def test_a_picture_is_known_by_its_content_and_an_unsupported_one_is_refused(cli, stored):
@@ -176,13 +176,15 @@ def test_the_central_face_is_taken_and_a_faceless_picture_is_named(models, cli, 
     arguments = [*CROPPED[:-1], f"target.detector={detector}"]
     assert "0 wall.png" in cli(*arguments).refusal
     outcome = cli(*arguments, "target.no_face=skip")
-    assert "0 wall.png" in outcome.out
-    assert "group.png (2 faces)" in outcome.out
+    assert "0 wall.png" in outcome.err
+    assert "central one was taken (face=) in:\n  - faces/Ann/group.png" in outcome.err
     assert (stored()[0]["n_probes"], stored()[0]["n_no_face"]) == ("5", "1")
     pictures = settled_listing(Folder(root="faces", detector=detector, no_face="skip"), "target").pictures
     assert pictures[2].eyes == pytest.approx((289, 152, 322, 152), abs=9)
+    largest = settled_listing(Folder(root="faces", detector=detector, no_face="skip", face="largest"), "target")
+    assert largest.pictures[2].eyes[2] < 194
     Path("faces/Bo/0 wall.png").rename("faces/Bo/3 wall.png")
-    assert "Counted as misses" in cli(*arguments).out
+    assert "Counted as misses" in cli(*arguments).err
 
 
 @pytest.mark.parametrize("detector", ["yunet", "dlib"])
@@ -224,7 +226,7 @@ def test_a_list_file_names_its_lines_that_match_nothing(cli):
 
     assert "line 2: expected a picture" in listing("Ann/2.png probe\nAnn/77.png probe").refusal
     assert "line 1: the role 'galery'" in listing("Ann/2.png galery").refusal
-    assert "line 1: Ann/only.png is taken for faces/Bo/only.png" in listing("Ann/only.png probe").out
+    assert "line 1: Ann/only.png is taken for faces/Bo/only.png" in listing("Ann/only.png probe").err
 
 
 def test_a_split_column_of_gallery_and_probe_gives_the_roles():

@@ -14,23 +14,17 @@ from fr_bench.evaluation.identification import IdentificationResults
 from fr_bench.evaluation.intervals import rate, rate_of_counts
 from fr_bench.evaluation.open_set import open_set
 from fr_bench.evaluation.roc import Trials, identification_trials
-from fr_bench.evaluation.scores import PairScores, Scores
+from fr_bench.evaluation.scores import PairScores, Probes, Scores
 from fr_bench.evaluation.verification import best_threshold, decide
 
 seeds = st.integers(0, 10**6)
 
 
-def scored(values, truth, blocks=1, missed=()):
-    people, names = np.arange(values.shape[1]).astype(str), np.arange(len(truth)).astype(str)
-    return Scores.of(
-        iter(np.array_split(values, blocks)),
-        people,
-        truth.astype(str),
-        names,
-        names,
-        {"all": np.ones(len(truth), bool)},
-        np.isin(np.arange(len(truth)), missed),
-    )
+def scored(values, truth, blocks=1, missed=(), lost=()):
+    people, rows = np.arange(values.shape[1]).astype(str), np.arange(len(truth))
+    sets, names = {"all": np.ones(len(truth), bool)}, rows.astype(str)
+    probes = Probes(truth.astype(str), names, names, sets, np.isin(rows, missed), np.isin(rows, lost), rows + 8.0, {})
+    return Scores.of(iter(np.array_split(values, blocks)), people, probes)
 
 
 @pytest.mark.parametrize("limit", [1, 10**8])
@@ -236,3 +230,34 @@ def test_verification_thresholds_come_from_the_other_folds(seed):
     assert decide(PairScores(values, same, folds, labels, labels, labels)).correct.tolist() == expected
     expected = (values[20:] > literal(folds == 1)) == same[20:]
     np.testing.assert_array_equal(decide(PairScores(values, same, folds - 1, labels, labels, labels)).correct, expected)
+
+
+@given(seeds, st.sampled_from([0.01, 0.1, 0.5]))
+def test_real_strangers_meet_the_whole_gallery(seed, level):
+    values, truth = random_scores(seed)
+    values, strangers = values[:, :8], truth >= 8
+    alarms = values[strangers].max(axis=1)
+    threshold = min(each for each in alarms if np.mean(alarms > each) <= level)
+    known = zip(values[~strangers], truth[~strangers], strict=True)
+    hits = [row.argmax() == person and row[person] > threshold for row, person in known]
+    assert open_set([scored(values, truth)], "all").rate_at(level).value == pytest.approx(np.mean(hits))
+
+
+def test_a_probe_whose_person_could_not_be_enrolled_is_a_miss_and_no_stranger():
+    results = IdentificationResults([scored(np.eye(3)[[0, 1, 2, 0]], np.array([0, 1, 2, 3]), lost=[3])])
+    (row,) = results.summary()
+    assert (row["n_probes"], row["rank1"], row["rank15"], row["n_no_face"]) == (4, 75, 75, 0)
+    assert results.rates("all", [1])["open set at 1% false alarms"].value == 0.75
+    assert results.trials().genuine.tolist() == [1, 1, 1, -np.inf]
+
+
+@given(seeds)
+def test_a_breakdown_by_size_matches_the_loop(seed):
+    values, truth = random_scores(seed)
+    groups = IdentificationResults([scored(values, truth, missed=[0])]).breakdown("size", "all", 1)
+    right = values.argmax(axis=1) == truth
+    assert list(groups)[:3] == ["0 to 11 px", "12 to 15 px", "16 to 23 px"]
+    assert [groups[name][1].value for name in ("0 to 11 px", "16 to 23 px", "no face")] == pytest.approx(
+        [right[1:4].mean(), right[8:16].mean(), 0]
+    )
+    assert sum(count for count, _ in groups.values()) == len(truth)

@@ -15,7 +15,7 @@ from fr_bench.errors import LeakError
 from fr_bench.experiment.guards import Guard
 from fr_bench.experiment.protocol import held_out_split, make_split, person_folds, redrawn
 from fr_bench.pictures.degrade import occluded
-from fr_bench.pictures.picture import Picture
+from fr_bench.pictures.picture import Frame, Picture
 from fr_bench.pictures.picture_set import PictureSet
 from fr_bench.pictures.preprocess import Preprocess
 from fr_bench.storage.runs import Run
@@ -80,7 +80,7 @@ def test_no_normalisation_or_degradation_sees_another_probe(two_targets, setting
 
 def test_that_check_catches_a_leak(two_targets, monkeypatch):
     assert sees_probes("method=pca", "select=oracle", "method.grid={energy:[0.9999],drop:[0],components:[1,40]}")
-    monkeypatch.setattr("fr_bench.recogniser.pipeline.normalise", lambda faces, _: faces - faces.mean(axis=0))
+    monkeypatch.setattr("fr_bench.recogniser.describer.normalise", lambda faces, _: faces - faces.mean(axis=0))
     assert sees_probes("method=fld")
 
 
@@ -111,7 +111,7 @@ def test_a_near_copy_is_only_reported(two_targets, cli):
     save(demo_pixels()[33, 0], "one/probe/Di/again.jpg", quality=90)
     outcome = cli(*OWN, "target.root=one")
     assert outcome.status == 0
-    assert "again.jpg" in outcome.out
+    assert "again.jpg" in outcome.err
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_shared_people_stop_the_run_or_are_dropped_on_request(two_targets, cli, 
     Path("source/0").rename(f"source/{in_source}")
     save(demo_pixels()[39, 0], f"one/gallery/{in_target}/1.png")
     arguments = [*OWN, "target.root=one", "source=folder", "source.root=source", "source.align=none"]
-    assert ("in both" in cli(*arguments).err) == shared
+    assert ("people are in both" in cli(*arguments).err) == shared
     cli(*arguments, "shared_people=drop", "output_dir=dropped")
     assert stored("dropped")[0]["n_source"] == ("42" if shared else "45")
 
@@ -168,8 +168,11 @@ def test_occluders_have_their_stated_places_at_any_size():
     ("key", "mild", "harsh"), [("blur", 1, 3), ("noise", 5, 20), ("jpeg", 80, 10), ("eye_error", 0.5, 3)]
 )
 def test_a_harsher_degradation_moves_a_face_further(key, mild, harsh):
-    faces = demo_pixels()[:10, 0, 30:94, 14:78] / 255
-    gaps = [abs(Preprocess(**{key: level}).as_probes(faces, 0) - faces).mean() for level in (mild, harsh)]
+    pictures = PictureSet(Demo().everything()[:10])
+    gaps = [
+        abs(Preprocess(**{key: level}).as_probes(pictures, Frame(), 0) - pictures.faces() / 255).mean()
+        for level in (mild, harsh)
+    ]
     assert 0 < gaps[0] < gaps[1]
 
 

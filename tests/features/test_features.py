@@ -119,7 +119,7 @@ def test_embeddings_are_cached_until_the_model_changes(flattener, monkeypatch):
 
 def test_a_model_is_found_by_path_in_the_models_folder_or_by_hub_id(flattener, cli, monkeypatch):
     assert "arcface.onnx" in cli("features=arcface").refusal
-    assert "features.width" in cli("features=arcface", "features.model=flat.onnx").refusal
+    assert "features.width" in cli("features=arcface", "features.model=flat.onnx", "features.eyes=null").refusal
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: None)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda repository, name: f"/hub/{repository}:{name}")
     for model, path in [("me/net", "/hub/me/net:model.onnx"), ("me/net/onnx/a.onnx", "/hub/me/net:onnx/a.onnx")]:

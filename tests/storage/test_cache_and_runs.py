@@ -130,7 +130,7 @@ def test_working_in_blocks_changes_no_score(monkeypatch, method):
     expected, blocks = scores(method=method), []
     monkeypatch.setattr("fr_bench.support.arrays.BLOCK_ELEMENTS", 3 * 4096)
     monkeypatch.setattr(row_blocks, "__defaults__", (7 * 4096,))
-    monkeypatch.setattr("fr_bench.recogniser.pipeline.normalise", lambda *given: blocks.append(1) or normalise(*given))
+    monkeypatch.setattr("fr_bench.recogniser.describer.normalise", lambda *given: blocks.append(1) or normalise(*given))
     np.testing.assert_allclose(scores(method=method, output_dir="blocks"), expected, atol=1e-9)
     assert len(blocks) > 200 / 6 + 180 / 7
 
@@ -150,7 +150,7 @@ def test_the_cache_is_closed_to_others_even_if_it_was_open(own_cache):
 
 def test_a_huge_gallery_is_learned_from_in_part_and_enrolled_whole(monkeypatch, cli, stored):
     monkeypatch.setattr("fr_bench.recogniser.pipeline.FIT_LIMIT", 8)
-    assert "learned from 7 gallery pictures" in cli().out
+    assert "learned from 7 gallery pictures" in cli().err
     assert stored()[0]["n_gallery"] == "20"
 
 

@@ -26,6 +26,11 @@ def test_a_stored_run_gives_its_figures_again(cli, name, figure, label):
     assert cli("report", run.folder).status == 0
 
 
+def test_a_stored_run_breaks_down_by_person_and_says_that_it_has_no_sizes(cli):
+    assert "by person" in cli("evaluate", STORED / "identification", "--by", "person").out
+    assert "Run it again" in cli("evaluate", STORED / "identification", "--by", "size").refusal
+
+
 def test_a_stored_checkpoint_gives_its_embedding_again():
     pytest.importorskip("torch", reason="needs the cnn extra")
     ramp = np.linspace(0, 1, 2 * 16 * 16).reshape(2, 16, 16)
