@@ -43,7 +43,7 @@ class Identification(Task):
             training = target.only(gallery + split.fit_gallery)
             self.guard.check(self._pool.only(split.source), training, target.only(split.probes))
             self.guard.notes += _unenrolled(split)
-        self.summary = describe_split(splits[0], self._pool, target, self.pipeline.preprocess)
+        self.summary = describe_split(splits[0], self._pool, target, self.pipeline)
         scores = [self._scores(split) for split in (progress(splits, "Splits") if splits[1:] else splits)]
         if any(each.truncated for each in scores):
             self.guard.notes.append(

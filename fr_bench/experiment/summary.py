@@ -7,15 +7,16 @@ import numpy as np
 
 from fr_bench.experiment.protocol import Split
 from fr_bench.pictures.picture_set import PictureSet
-from fr_bench.pictures.preprocess import Preprocess
+from fr_bench.recogniser.describer import Describer
 
 # Smaller faces lose much when they are scored as whole ones.
 _SMALL = 32
 
 
-def describe_split(split: Split, pool: PictureSet, target: PictureSet, preprocess: Preprocess) -> list[str]:
+def describe_split(split: Split, pool: PictureSet, target: PictureSet, describer: Describer) -> list[str]:
     probes, strangers = target.only(split.probes), ~np.isin(split.people, [*split.enrolled, *split.lost])
-    small = np.count_nonzero(probes.sizes() < _SMALL) if not (preprocess.sizes or preprocess.probe_size) else 0
+    is_unsuited = describer.depends_on_size and not (describer.preprocess.sizes or describer.preprocess.probe_size)
+    small = np.count_nonzero(probes.sizes() < _SMALL) if is_unsuited else 0
     remarks = {
         "scored as {:,} probes": len(split.templates) if len(split.templates) < len(probes) else 0,
         "{:,} with no face": split.missed.sum(),

@@ -31,8 +31,8 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, frame: Frame) -> "Layout":
-        x1, y1, x2, _ = frame_eyes(frame)
-        return cls((x2 - x1) / frame.width, (y1 + 0.5) / frame.height)
+        x1, y1, x2, y2 = frame_eyes(frame)
+        return cls((x2 - x1) / frame.width, (y1 + y2 + 1) / 2 / frame.height)
 
     def is_near(self, other: "Layout") -> bool:
         return abs(self.distance / other.distance - 1) < _SAME_DISTANCE and abs(self.level - other.level) < _SAME_LEVEL
@@ -72,8 +72,10 @@ def with_eyes_in_crops(pictures: PictureSet, layout: Layout, network: Frame | No
         return pictures
     expected = [layout.face_in(box) for box in crops.boxes()]
     eyes = np.array([face.eyes for face in expected])
-    if network and layout != Layout.of(network):
-        eyes = _detected(crops, expected, cache)
+    if network:
+        boxes, own = crops.boxes(), (0, 0, network.width, network.height)
+        is_its_crop = layout == Layout.of(network) and (boxes == own).all()
+        eyes = np.tile(frame_eyes(network), (len(crops), 1)) if is_its_crop else _detected(crops, expected, cache)
     found = dict(zip(crops.pictures, map(tuple, eyes.tolist()), strict=True))
     return PictureSet((p._replace(eyes=found[p]) if p in found else p for p in pictures.pictures), cache)
 

@@ -63,7 +63,8 @@ def find_faces(pixels: Array, look: Look, choice: Choice) -> list[Face]:
     faces: list[Face] = []
 
     def cost(face: Face) -> float:
-        return face.doubt * (abs(face.centre - middle) if choice == "central" else 1 / face.size)
+        """Of two that are about as central, the larger wins."""
+        return face.doubt * (abs(face.centre - middle) / face.size**0.2 if choice == "central" else 1 / face.size)
 
     def sure() -> list[Face]:
         return [face for face in faces if face.confidence >= SURE]
@@ -71,11 +72,11 @@ def find_faces(pixels: Array, look: Look, choice: Choice) -> list[Face]:
     for scale in _scales(max(pixels.shape[:2])):
         reach = math.inf
         if best := min(sure(), key=cost, default=None):
-            weight = best.size / best.doubt
-            is_unrivalled = cost(best) < best.size / 2 if choice == "central" else weight * scale > 2 * GROWTH * SMALL
+            weight, distance = best.size / best.doubt, abs(best.centre - middle) * best.doubt
+            is_unrivalled = distance < best.size / 2 if choice == "central" else weight * scale > 2 * GROWTH * SMALL
             if is_unrivalled or (scale > 1 and weight > SMALL):
                 break
-            reach = cost(best) + best.size if choice == "central" else reach
+            reach = distance + best.size if choice == "central" else reach
         for turns in range(4 if max(pixels.shape[:2]) * scale <= TURNED_SIDE else 1):
             if turns and sure():
                 break
@@ -97,12 +98,14 @@ def close_look(pixels: Array, look: Look, centre: complex, size: float, may_turn
         pixels, line, Frame(PATCH, PATCH, (middle.real, middle.imag, middle.real + 1, middle.imag)), GREY
     )
 
-    def seen(turns: int) -> Face:
-        near = [each for each in look(_turned(patch, turns)) if abs(each.centre - middle) < PATCH_FACE / 3]
+    def seen(turns: int, way: int = 1) -> Face:
+        sightings = look(_turned(patch, turns)[:, ::way])
+        near = [each for each in sightings if abs(each.centre - middle) < PATCH_FACE / 3]
         if not near:
             return Face(centre, centre, 0)
         best = max(near, key=lambda each: each.confidence)
-        first, second = (centre + (eye - middle) * 1j**turns * step for eye in best.eyes)
+        offsets = [complex(way * (eye - middle).real, (eye - middle).imag) for eye in best.eyes[::way]]
+        first, second = (centre + offset * 1j**turns * step for offset in offsets)
         return Face(first, second, best.confidence, turns)
 
     face = seen(0)
@@ -110,7 +113,12 @@ def close_look(pixels: Array, look: Look, centre: complex, size: float, may_turn
         turned = max(map(seen, (1, 2, 3)), key=lambda each: each.confidence)
         face = turned if turned.confidence >= max(TURNED, face.confidence + TURN_GAIN) else face
     is_inside = 0 <= face.centre.real < pixels.shape[1] and 0 <= face.centre.imag < pixels.shape[0]
-    return face if face.confidence >= LIKELY and is_inside else None
+    if face.confidence < LIKELY or not is_inside:
+        return None
+    # The detector's points lean to one side, and in a mirror to the other.
+    if (twin := seen(face.turns, -1)).confidence < LIKELY:
+        return face
+    return Face((face.first_eye + twin.first_eye) / 2, (face.second_eye + twin.second_eye) / 2, *face[2:])
 
 
 def _scales(side: int) -> Iterator[float]:

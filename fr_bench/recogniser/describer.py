@@ -87,9 +87,13 @@ class Describer(Component):
 
     def sides(self, face_sizes: Array) -> Array:
         """The side at which a probe of each size is scored, or 0 for whole."""
-        if self.features.takes_originals and not isinstance(self.features, Network):
-            return np.zeros(len(face_sizes), int)
-        return self.preprocess.sides_for(face_sizes)
+        return self.preprocess.sides_for(face_sizes) if self.depends_on_size else np.zeros(len(face_sizes), int)
+
+    @property
+    def depends_on_size(self) -> bool:
+        """A network takes a face of any size, and does better with its gallery whole than shrunk."""
+        features = self.seen_features
+        return not features.takes_originals or (isinstance(features, Network) and self.method.needs.coupled)
 
     def at_side(self, side: int) -> Self:
         return replace(self, preprocess=replace(self.preprocess, probe_size=side)) if side else self

@@ -134,7 +134,7 @@ class Pipeline(Describer):
         self._gallery = None
         self.methods_: dict[int, Method] = {}
         self.seconds_ = {"fit": 0.0, "score": 0.0}
-        if self.preprocess.probe_size or not self.preprocess.sizes:
+        if self.preprocess.probe_size or not (self.preprocess.sizes and self.depends_on_size):
             self._method_at(0)
             del self._training
         return self

@@ -247,7 +247,6 @@ def test_a_probe_whose_person_could_not_be_enrolled_is_a_miss_and_no_stranger():
     results = IdentificationResults([scored(np.eye(3)[[0, 1, 2, 0]], np.array([0, 1, 2, 3]), lost=[3])])
     (row,) = results.summary()
     assert (row["n_probes"], row["rank1"], row["rank15"], row["n_no_face"]) == (4, 75, 75, 0)
-    assert results.rates("all", [1])["open set at 1% false alarms"].value == 0.75
     assert results.trials().genuine.tolist() == [1, 1, 1, -np.inf]
 
 

@@ -124,7 +124,7 @@ def test_the_colour_protocols_have_the_lists_of_the_grey_ones(data):
         assert listed[0] == listed[1]
 
 
-def test_unaligned_lfw_is_aligned_by_detection_and_a_cropped_copy_is_refused(data, cli):
+def test_unaligned_lfw_is_aligned_by_detection_and_a_cropped_copy_is_refused(data, models, cli):
     few = "method=cosine", "target=lfw", "target.people_count=4"
     folder = fr_bench.run(*few, f"target.root={data}/lfw_original").folder[0]
     assert Path(folder, "pictures.csv").read_text().count(",eyes,") == 40
