@@ -41,6 +41,9 @@ _open_blocks: &open_blocks
       - {label: dlib, method: cosine, features: dlib}
       - {label: dlib-DTL, method: dtl, features: dlib}
       - {label: dlib-EDFL (our solver), method: edfl, features: dlib}
+      - &sface {label: SFace, method: cosine, features: sface}
+      - &sface_dtl {label: SFace-DTL, method: dtl, features: sface}
+      - &sface_edfl {label: SFace-EDFL (our solver), method: edfl, features: sface}
 
 _feret: &feret
   - &fb {label: fb, group: Probe set, probe_set: fb}
@@ -72,12 +75,12 @@ _mean_note: &mean_note >-
   The paper's gallery is each person's mean face, and it does not say that probes are left out of it. "Mean of half"
   averages five pictures, and tests the other five.
 _open_note: &open_note >-
-  Open data, not the paper's. dlib's face network stands in for the paper's two; it has seen far more faces, perhaps
-  of these people. "As printed" is our reading of the algorithm box, without the paper's supplement.
+  Open data, not the paper's. dlib's face network and a quantised SFace stand in for the paper's two; they have seen far
+  more faces, perhaps of these people. "As printed" is our reading of the algorithm box, without the paper's supplement.
 _open_lfw_note: &open_lfw_note >-
   Open data, not the paper's. "Mean of half" averages five pictures, and tests the other five. dlib's face network
-  stands in for the paper's two; it has seen far more faces, perhaps of these people. "As printed" is our reading of
-  the algorithm box, without the paper's supplement.
+  and a quantised SFace stand in for the paper's two; they have seen far more faces, perhaps of these people. "As
+  printed" is our reading of the algorithm box, without the paper's supplement.
 
 edfl_table1:
   title: "EDFL Table 1: cas→feret, rank-1 %"
@@ -231,6 +234,10 @@ edfl_open_networks:
     - {label: dlib-FLD (regularised), method: fld}
     - {label: dlib-DTL, method: dtl}
     - {label: dlib-EDFL (our solver), method: edfl}
+    - *sface
+    - {label: SFace-FLD (regularised), method: fld, features: sface}
+    - *sface_dtl
+    - *sface_edfl
 edfl_open_claims:
   title: "The EDFL paper's claims as paired differences, in points of rank-1"
   caption: >-
@@ -276,6 +283,10 @@ edfl_open_claims:
       features: dlib
       rows: [{label: bad light, parts: [*edfl, *dlib]}]
       columns: [{label: muct→yaleb, source: muct, target: yaleb}]
+    - label: "SFace-EDFL − SFace"
+      parts: [*sface_edfl, *sface]
+      rows: [{label: clean probes}, *hard]
+      columns: [*muct_lfw, *generic_lfw]
 
 fit_times:
   title: "Seconds to fit EDFL, DTL and AdaSDA at the papers' sizes"

@@ -17,11 +17,15 @@ def describe_split(split: Split, pool: PictureSet, target: PictureSet, describer
     probes, strangers = target.only(split.probes), ~np.isin(split.people, [*split.enrolled, *split.lost])
     is_unsuited = describer.depends_on_size and not (describer.preprocess.sizes or describer.preprocess.probe_size)
     small = np.count_nonzero(probes.sizes() < _SMALL) if is_unsuited else 0
+    has_eyes, boxes = np.array([bool(probe.eyes) for probe in split.probes]), probes.boxes()
     remarks = {
         "scored as {:,} probes": len(split.templates) if len(split.templates) < len(probes) else 0,
         "{:,} with no face": split.missed.sum(),
         "{:,} of strangers": strangers.sum(),
         f"{{:,}} under {_SMALL} px, which preprocess=native would fit the method for": small,
+        "{:,} in pictures so small that they may be crops, which align=none takes whole": np.count_nonzero(
+            has_eyes & ((boxes[:, 2:] - boxes[:, :2]).max(axis=1) < _SMALL)
+        ),
     }
     return [
         *describe_pictures({"Source": pool.only(split.source), "Gallery": target.only(split.gallery)}),

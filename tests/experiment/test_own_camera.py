@@ -96,10 +96,11 @@ def test_all_that_is_missing_is_named_at_once(cli, no_hub):
     assert all(name in refusal for name in ("face_recognition_sface", "face_detection_yunet", "'muct'"))
 
 
-def test_tiny_crops_get_the_advice_to_take_them_whole(models, cli):
+@pytest.mark.parametrize("step", [5, 25])
+def test_tiny_crops_get_the_advice_to_take_them_whole(models, cli, step):
     for index, face in enumerate(demo_pixels()[:4, :2].reshape(8, 112, 92)):
-        save(face[::28, ::23], f"set/{index // 2}/{index}.png")
-    assert "align=none" in cli(*DETECTED, "target.root=set").refusal
+        save(face[::step, ::step], f"set/{index // 2}/{index}.png")
+    assert "align=none" in cli(*DETECTED, "target.root=set").err
 
 
 def test_the_recommended_method_needs_no_source():
