@@ -33,8 +33,8 @@ def worst_mistakes(run: Run, count: int, pictures_dir: str | None) -> list[list[
     if not probes <= named.keys():
         raise DataError(f"Some pictures of {listed} are not under {pictures_dir}.")
     # With random draws, whichever of a person's pictures is not a probe was their gallery.
-    enrolled = {p.person: p for p in reversed(pictures) if p.role == GALLERY}
-    enrolled |= {p.person: p for name, p in reversed(named.items()) if name not in probes}
+    enrolled = {p.person: p for p in reversed(pictures) if p.role == GALLERY and not p.faceless}
+    enrolled |= {p.person: p for name, p in reversed(named.items()) if not (name in probes or p.template or p.faceless)}
     rows = []
     for probe in worst:
         own, other = (
@@ -42,7 +42,8 @@ def worst_mistakes(run: Run, count: int, pictures_dir: str | None) -> list[list[
             scores.gallery_people[scores.compared[probe, scores.values[probe].argmax()]],
         )
         three = PictureSet([named[names[probe]], enrolled[own], enrolled[other]])
-        if run.provenance["format"] > 1 and three.pixel_digests()[0] != scores.probe_digests[probe]:
+        has_own_digest = run.provenance["format"] > 1 and not three.pictures[0].template
+        if has_own_digest and three.pixel_digests()[0] != scores.probe_digests[probe]:
             raise DataError(f"{three.pictures[0].path} is not the picture that the run saw.")
         captions = (f"probe (rank {scores.ranks[probe]})", f"true match: {own}", f"wrong match: {other}")
         rows.append([Shown(caption, png_bytes(face)) for caption, face in zip(captions, three.faces(), strict=True)])

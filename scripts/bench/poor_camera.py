@@ -37,7 +37,9 @@ LOOP_CONFIDENCE = 0.3
 def shoot(picture: Picture, size: float, shape: tuple[int, int], path: Path, generator) -> complex:
     """Put the photograph somewhere in a cluttered scene. It returns the point between the eyes."""
     frame = cv2.resize(generator.integers(40, 200, (9, 16, 3), np.uint8), shape, interpolation=cv2.INTER_CUBIC)
-    for corners, colour in zip(generator.integers(shape, size=(30, 2, 2)), generator.integers(256, size=(30, 3))):
+    for corners, colour in zip(
+        generator.integers(shape, size=(30, 2, 2)), generator.integers(256, size=(30, 3)), strict=True
+    ):
         cv2.rectangle(frame, *corners.tolist(), colour.tolist(), 2)
     photograph, (first, second) = cv2.imread(picture.path), np.array(picture.eyes).view(complex)
     side = round(len(photograph) * size * EYE_DISTANCE / abs(second - first))
@@ -99,13 +101,17 @@ def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
     shown = later[: len(SIZES) * FRAMES_A_SIZE]
     sizes, truth = np.resize(SIZES, len(shown)), np.array([picture.person for picture in shown])
     frames = [folder / f"{index}.jpg" for index in range(len(shown))]
-    places = np.array([shoot(*each, (1280, 720), path, generator) for *each, path in zip(shown, sizes, frames)])
-    listed = manifest("frames.csv", [(path, person, "probe", "") for path, person in zip(frames, truth)])
+    places = np.array(
+        [shoot(*each, (1280, 720), path, generator) for *each, path in zip(shown, sizes, frames, strict=True)]
+    )
+    listed = manifest("frames.csv", [(path, person, "probe", "") for path, person in zip(frames, truth, strict=True)])
     rows, tallies = [], []
     for label in ("OpenCV loop", "OpenCV loop, frames doubled", *(methods or ("cosine", "recommended"))):
         started = time.process_time()
         if label.startswith("OpenCV"):
-            seen, named = map(np.array, zip(*opencv_loop(gallery, frames, 2 if "," in label else 1, folder)))
+            seen, named = map(
+                np.array, zip(*opencv_loop(gallery, frames, 2 if "," in label else 1, folder), strict=True)
+            )
             right = named == truth
         else:
             right, seen = ours(label, listed)
