@@ -5,7 +5,9 @@ _target_: fr_bench.methods.recommended.Recommended
 fidelity: ours
 # For pictures.
 patch_sides: [3, 5]
-filter_pairs: 32
+filter_pairs: 16
+even_light: true
+distrust: 3.0
 mirror: true
 oval: true
 enlarge: true
@@ -14,8 +16,9 @@ virtual_views: 12
 spoil_views: true
 ridge: 0.1
 contrast: 0.3
+locality: 0.6
+emphasis: 0.05
 seed: ${seed}
-coupled_share: 0.1
 network: null  # features to describe the pictures with as well, as {_target_: ..., dir: ...}
 network_share: 0.6
 # For feature vectors, when probes are whole and when they are shrunk.

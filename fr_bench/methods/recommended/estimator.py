@@ -1,26 +1,25 @@
 """The recommended method as an estimator: what is learned from which faces, and in what order."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
-from fr_bench.errors import NotApplicableError, SettingError
+from fr_bench.errors import SettingError
 from fr_bench.faces import Faces
 from fr_bench.features.base import Features
 from fr_bench.methods.base import EmbeddingMethod, require_pictures, unless
 from fr_bench.methods.recommended.camera import Camera
-from fr_bench.methods.recommended.coupling import CoupledBranch
 from fr_bench.methods.recommended.enlarge import Enlarger, learn_enlarger
 from fr_bench.methods.recommended.filters import learn_filters
-from fr_bench.methods.recommended.metric import gallery_mean, learn_local_axes, learn_whitening
+from fr_bench.methods.recommended.metric import emphasised, gallery_mean, learn_local_axes, learn_whitening, localised
 from fr_bench.methods.recommended.network import NetworkBranch
-from fr_bench.methods.recommended.pictures import PictureDescriber, log_brightness, oval_weights
+from fr_bench.methods.recommended.pictures import PictureDescriber, log_brightness, oval_weights, pooled
 from fr_bench.methods.recommended.straighten import learn_straightener
+from fr_bench.methods.recommended.surprise import learn_cell_model
 from fr_bench.methods.recommended.vectors import VectorDescriber, learn_vector_describer
-from fr_bench.numerics.scatter import gram, variations
+from fr_bench.numerics.scatter import centred, class_means, gram
 from fr_bench.numerics.vectors import unit
 from fr_bench.settings import Fraction, Range, Seed
 from fr_bench.support.arrays import Array, in_blocks, row_blocks
@@ -29,12 +28,13 @@ from fr_bench.support.threads import steady_rounding
 # Faces are described at twice the probes' side, within these limits.
 SMALLEST_FRAME, LARGEST_FRAME = 24, 64
 # A cell's side in pixels of that frame, and the cells a side.
-SMALLEST_CELL, MOST_CELLS = 3, 12
-# Past this, interpolation loses little and the regression grows large.
-MOST_PIXELS_TO_ENLARGE = 32 * 32
+SMALLEST_CELL, MOST_CELLS = 4, 12
+# Faces this small have little but their shading to go by. Their light is left as it is, and their enlarging is learned.
+TINY_PIXELS = 16 * 16
 # The most faces of one domain that a step learns from. The within-person scatter takes the whole source.
 FILTER_FACES, TRAINING_FACES = 200, 1000
-COUPLED_FACES = 1500
+# The views of each gallery face that show how a cell varies, and the source's weight against the gallery's views.
+CELL_VIEWS, SOURCE_WEIGHT = 4, 3
 BLOCK_FACES, BLOCK_VIEWS = 512, 2048
 
 # Any smaller, and a Cholesky factorisation in float32 may fail.
@@ -50,9 +50,11 @@ class Recommended(EmbeddingMethod):
     Parameters:
         patch_sides: One filter bank for each odd side.
         filter_pairs: The filters in a bank, each with its mirror image.
+        even_light: Divide each pixel by the light around it, unless the probes are tiny.
+        distrust: How steeply a cell loses weight as it grows unlike a face's.
         mirror: Average each face's features with its mirror image's.
         oval: Weight cells towards the middle of the face.
-        enlarge: Learn the detail that shrunk probes lack, and do not only interpolate.
+        enlarge: Learn the detail that tiny probes lack, and do not only interpolate.
         straighten: Also describe each face with its shift and pose undone.
         virtual_views: The random views of each gallery face.
         spoil_views: Blur and noise in those views.
@@ -60,15 +62,16 @@ class Recommended(EmbeddingMethod):
         dimensions: The most numbers in an embedding.
         ridge: On the within-person scatter of pictures, as a share of its mean eigenvalue.
         contrast: The weight of the scatter between gallery pictures.
+        locality: The share that covariances of distant cells lose.
+        emphasis: The extra weight of directions in which people differ. It grows as the probes shrink.
         vector_ridge: `ridge` for feature vectors of whole probes.
         low_vector_ridge: `ridge` for feature vectors of shrunk probes.
-        coupled_share: The coupled mappings' weight in the score of shrunk pictures.
         network: Features to describe the pictures with as well.
         network_share: Their weight in the score.
         seed: Of the views and the k-means.
 
     Attributes:
-        branches_: The coupled mappings and the network, with their shares.
+        branches_: The network, if there is one, with its share.
         describer_: What turns a face into local features.
         axes_: Their principal axes.
         mean_: The gallery's centre on those axes.
@@ -81,7 +84,9 @@ class Recommended(EmbeddingMethod):
     network_parameter = "network"
 
     patch_sides: list[Annotated[int, Range(3, 15)]] = field(default_factory=lambda: [3, 5])
-    filter_pairs: Annotated[int, Range(1, 256)] = 32
+    filter_pairs: Annotated[int, Range(1, 256)] = 16
+    even_light: bool = True
+    distrust: Annotated[float, Range(0, 6)] = 3.0
     mirror: bool = True
     oval: bool = True
     enlarge: bool = True
@@ -92,9 +97,10 @@ class Recommended(EmbeddingMethod):
     dimensions: Annotated[int, Range(2, 8192)] = 2560
     ridge: Ridge = 0.1
     contrast: Annotated[float, Range(0, 10)] = 0.3
+    locality: Fraction = 0.6
+    emphasis: Fraction = 0.05
     vector_ridge: Ridge = 3.0
     low_vector_ridge: Ridge = 0.6
-    coupled_share: Fraction = 0.1
     network: Features | None = None
     network_share: Fraction = 0.6
     seed: Seed = 0
@@ -107,10 +113,13 @@ class Recommended(EmbeddingMethod):
         return self.network.files() if self.network else []
 
     def idle(self, shrunk: bool, pictures: bool) -> dict[str, str]:
-        of_pictures = "patch_sides filter_pairs mirror oval straighten virtual_views spoil_views ridge contrast"
+        of_pictures = (
+            "patch_sides filter_pairs even_light distrust mirror oval straighten virtual_views spoil_views ridge "
+            "contrast locality emphasis"
+        )
         return (
             unless(pictures, "features=pixels", *of_pictures.split())
-            | unless(pictures and shrunk, "features=pixels, and shrunk probes", "enlarge", "coupled_share")
+            | unless(pictures and shrunk, "features=pixels, and shrunk probes", "enlarge")
             | unless(not pictures or self.network, "feature vectors", "vector_ridge", "low_vector_ridge")
             | unless(self.network, "a network as the features, and shrunk probes", "network_share")
         )
@@ -135,15 +144,9 @@ class Recommended(EmbeddingMethod):
         seen = [self.describer_.probes(_spread(each, TRAINING_FACES // 2).low_samples) for each in domains]
         self.axes_ = learn_local_axes(np.concatenate(seen), self.dimensions)
 
-        within = self._within_scatter(gallery, self.virtual_views, generator)
-        if self.source_variation:
-            within += self._within_scatter(source, 0, generator)
         enrolled = self.axes_(self.describer_.enrolled(gallery.samples, gallery.low))
         self.mean_ = gallery_mean(enrolled, self.axes_(seen[0]))
-        # On development people, contrast did nothing for feature vectors.
-        vector_ridge = self.vector_ridge if gallery.low is None else self.low_vector_ridge
-        ridge, contrast = (self.ridge, self.contrast) if pictures else (vector_ridge, 0.0)
-        self.whitening_ = learn_whitening(within, enrolled - self.mean_, ridge, contrast)
+        self.whitening_ = self._metric(source, gallery, enrolled - self.mean_, generator)
 
     def transform(self, samples: Array, low: Array | None = None) -> Array:
         """`low` holds the same faces as the probes' camera sees them, if they are at hand."""
@@ -167,19 +170,9 @@ class Recommended(EmbeddingMethod):
     def remember(self, gallery: Faces) -> None:
         self.templates_ = gallery.rows(lambda faces: self.transform(faces.samples, faces.low), np.float32)
 
-    def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, CoupledBranch | NetworkBranch]]:
+    def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, NetworkBranch]]:
         """Other views of the pictures, each with its share of the score."""
-        branches: list[tuple[float, CoupledBranch | NetworkBranch]] = []
-        if (
-            self.coupled_share
-            and len(source)
-            and gallery.samples.ndim == 3
-            and self.probe_shape_ != self.gallery_shape_
-        ):
-            # They need more faces than the filters do, and with too few the filters go on alone.
-            with suppress(NotApplicableError):
-                whole_people = np.argsort(source.labels, kind="stable")[:COUPLED_FACES]
-                branches.append((self.coupled_share, CoupledBranch(source[whole_people], gallery)))
+        branches: list[tuple[float, NetworkBranch]] = []
         if self.network:
             require_pictures(gallery, self)
             branches.append(
@@ -194,35 +187,71 @@ class Recommended(EmbeddingMethod):
             joined = unit(np.hstack([(1 - share) ** 0.5 * joined, share**0.5 * other]))
         return joined
 
-    def _within_scatter(self, faces: Faces, virtual: int, generator: np.random.Generator) -> Array:
-        """Over each person's pictures and their views. The few people whom a block's end cuts count as two."""
-        within = np.zeros((len(self.axes_.kept),) * 2, dtype=np.float32)
+    def _metric(self, source: Faces, gallery: Faces, enrolled: Array, generator: np.random.Generator) -> Array:
+        within, _ = self._scatter(gallery, self.virtual_views, generator)
+        of_source, source_people = (
+            self._scatter(source, 0, generator) if self.source_variation and len(source) else (0, enrolled[:0])
+        )
+        if not isinstance(self.describer_, PictureDescriber):
+            # On development people, contrast did nothing for feature vectors.
+            ridge = self.vector_ridge if gallery.low is None else self.low_vector_ridge
+            return learn_whitening(within + of_source, enrolled, ridge, 0.0)
+        places = self.describer_.places[self.axes_.groups]
+        within, between = localised(within + SOURCE_WEIGHT * of_source, source_people, enrolled, places, self.locality)
+        # The smaller the probes, the fewer directions of the features say who it is.
+        smallness = max(LARGEST_FRAME / max(self.probe_shape_), 1)
+        return emphasised(
+            learn_whitening(within, enrolled, self.ridge, self.contrast), between, self.emphasis * smallness
+        )
+
+    def _scatter(self, faces: Faces, virtual: int, generator: np.random.Generator) -> tuple[Array, Array]:
+        """The scatter among each person's pictures and their views, and the people's centred means.
+
+        The few people whom a block's end cuts count as two.
+        """
+        within, means = np.zeros((len(self.axes_.kept),) * 2, dtype=np.float32), []
         order = np.argsort(faces.labels, kind="stable")
         for block in row_blocks(len(faces), 1 + virtual, BLOCK_VIEWS):
             some = faces[order[block]]
             views = [self.axes_(view) for view in self.describer_.views(some, virtual, generator)]
-            within += gram(variations(np.concatenate(views), np.tile(some.labels, len(views))))
-        return within
+            rows, labels = np.concatenate(views), np.tile(some.labels, len(views))
+            means.append(class_means(rows, labels))
+            within += gram(rows - means[-1][labels])
+        return within, centred(np.concatenate(means))
 
     def _picture_describer(self, source: Faces, gallery: Faces, generator: np.random.Generator) -> PictureDescriber:
         shape = gallery.low_samples.shape[1:]
         camera, shrunk = Camera(shape, self.spoil_views), shape != gallery.samples.shape[1:]
         enlarger = Enlarger(min(max(2 * max(shape), SMALLEST_FRAME), LARGEST_FRAME))
-        if self.enlarge and shrunk and shape[0] * shape[1] <= MOST_PIXELS_TO_ENLARGE:
+        tiny = shape[0] * shape[1] <= TINY_PIXELS
+        if self.enlarge and shrunk and tiny:
             # The gallery gets most of the views, because its faces are the ones to come back as probes.
             domains = ((source, min(self.virtual_views, 1)), (gallery, 2 * self.virtual_views))
             pairs = (
                 pair for faces, virtual in domains if len(faces) for pair in camera.views(faces, virtual, generator)
             )
             enlarger = learn_enlarger(pairs, enlarger.size)
-        faces = np.concatenate([_spread(each, FILTER_FACES).low_samples for each in (source, gallery)])
-        logs = log_brightness(enlarger(faces))
-        banks = [learn_filters(logs, side, self.filter_pairs, generator) for side in self.patch_sides]
-        straightener = learn_straightener(logs, generator) if self.straighten else None
-        cells = min(enlarger.size // SMALLEST_CELL, MOST_CELLS)
-        weights = oval_weights(cells) if self.oval else np.ones((cells, cells), dtype=np.float32)
+        source, gallery = (_spread(each, FILTER_FACES) for each in (source, gallery))
+        views = [seen for seen, _ in camera.views(gallery, min(self.virtual_views, CELL_VIEWS), generator)]
+        even_light = self.even_light and not tiny
+        logs = log_brightness(enlarger(np.concatenate([source.low_samples, *views])), even_light)
+        real = logs[: len(source) + len(gallery)]
+        banks = [learn_filters(real, side, self.filter_pairs, generator) for side in self.patch_sides]
+        rows = min(enlarger.size // SMALLEST_CELL, MOST_CELLS)
+        cells = pooled(banks, logs, rows)
+        own = class_means(cells[len(source) :], np.tile(np.arange(len(gallery)), len(views)))
+        weights = oval_weights(rows) if self.oval else np.ones((rows, rows), dtype=np.float32)
         return PictureDescriber(
-            camera, enlarger, straightener, banks, weights, self.mirror, shrunk and self.virtual_views > 0
+            camera=camera,
+            enlarger=enlarger,
+            even_light=even_light,
+            straightener=learn_straightener(real, generator) if self.straighten else None,
+            banks=banks,
+            model=learn_cell_model(cells, gallery_mean(own, cells)),
+            distrust=self.distrust,
+            weights=weights[:, : (rows + 1) // 2] if self.mirror else weights,
+            mirror=self.mirror,
+            steady=shrunk and self.virtual_views > 0,
         )
 
 

@@ -12,8 +12,8 @@ from fr_bench.support.arrays import Array, row_blocks
 
 TRAINING_PATCHES = 20_000
 ROUNDS = 10
-WHITENING_RIDGE = 0.1
-SOFTNESS = 0.3  # of the median contrast: fainter patches are not raised to full length
+WHITENING_RIDGE = 0.05
+SOFTNESS = 0.15  # of the median contrast: fainter patches are not raised to full length
 THRESHOLD = 0.05
 POOLING_WIDTH = 0.45  # of a cell
 # Responses of this many numbers stay in the processor's cache.
@@ -22,32 +22,29 @@ CACHED = 2**18
 
 @dataclass(frozen=True)
 class FilterBank:
-    """Unit `filters` on whitened patches. The second half are the mirror images of the first."""
+    """Unit `filters` on whitened patches. Each even one is followed by its mirror image."""
 
     side: int
     whitening: Array
     filters: Array
 
     def pooled(self, faces: Array, cells: int) -> Array:
-        """Square roots of the mean responses (n, filters, cells, cells) of square faces."""
+        """Square roots of the mean responses (n, cells, cells, filters) of square faces."""
         count, size = len(faces), faces.shape[1]
-        pooling = pooling_weights(size, cells)
+        pooling = gaussian_windows(size, cells, POOLING_WIDTH)
         result = np.empty((count, len(self.filters), cells, cells), dtype=np.float32)
         for block in row_blocks(count, len(self.filters) * size**2, CACHED):
             patches = self.whitening @ patches_of(faces[block], self.side)
             patches /= np.sqrt(np.einsum("nip,nip->np", patches, patches))[:, None] + SOFTNESS
-            responses = self.filters @ patches
+            responses = (self.filters @ patches).reshape(len(patches), -1, size, size)
             responses -= THRESHOLD
-            np.maximum(responses, 0, out=responses)
-            across = responses.reshape(len(patches), -1, size) @ pooling.T
-            result[block] = pooling @ across.reshape(len(patches), -1, size, cells)
-        return np.sqrt(result, out=result)
+            result[block] = pooling @ responses.clip(0, 1, out=responses) @ pooling.T
+        return np.moveaxis(np.sqrt(result, out=result), 1, 3)
 
-    def symmetric(self, faces: Array, cells: int) -> Array:
-        """The left half of `pooled`, averaged over each face and its mirror image."""
-        pooled = self.pooled(faces, cells)
-        mirrored = np.roll(pooled, len(self.filters) // 2, axis=1)[..., ::-1]
-        return (pooled + mirrored)[..., : (cells + 1) // 2] / 2
+
+def mirrored(cells: Array) -> Array:
+    """The pooled responses (..., rows, columns, filters) that the mirror images of the faces would give."""
+    return cells[..., ::-1, np.arange(cells.shape[-1]) ^ 1]
 
 
 def learn_filters(faces: Array, side: int, pairs: int, generator: np.random.Generator) -> FilterBank:
@@ -71,7 +68,7 @@ def learn_filters(faces: Array, side: int, pairs: int, generator: np.random.Gene
     for _ in range(ROUNDS):
         nearest = (patches @ np.concatenate([centres, centres[:, mirror]]).T).argmax(axis=1)
         centres = unit(centres + (nearest == np.arange(pairs)[:, None]).astype(np.float32) @ patches)
-    return FilterBank(side, whitening.astype(np.float32), np.concatenate([centres, centres[:, mirror]]))
+    return FilterBank(side, whitening.astype(np.float32), np.hstack([centres, centres[:, mirror]]).reshape(-1, side**2))
 
 
 def patches_of(faces: Array, side: int) -> Array:
@@ -81,10 +78,10 @@ def patches_of(faces: Array, side: int) -> Array:
     return windows.reshape(len(faces), side**2, -1)
 
 
-def pooling_weights(size: int, cells: int) -> Array:
-    """One Gaussian window over `size` pixels for each cell."""
+def gaussian_windows(size: int, cells: int, deviation: float) -> Array:
+    """One window over `size` pixels for each cell, summing to one. The deviation is in cells."""
     offsets = (np.arange(size) + 0.5) * cells / size - (np.arange(cells)[:, None] + 0.5)
-    weights = np.exp(-0.5 * (offsets / POOLING_WIDTH) ** 2)
+    weights = np.exp(-0.5 * (offsets / deviation) ** 2)
     # Far tails would be denormal in float32, which is slow.
     weights[weights < 1e-9] = 0
     return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)

@@ -7,13 +7,17 @@ import scipy
 
 from fr_bench.numerics.eigen import ridged
 from fr_bench.numerics.scatter import centred, gram
-from fr_bench.numerics.vectors import squared_norms
+from fr_bench.numerics.vectors import squared_distances, squared_norms
 from fr_bench.support.arrays import Array
 
 # A larger gallery refines its scatter and gains no more weight, or it would drown the within-person scatter.
 FULL_GALLERY = 150
 # The source's mean counts as this many gallery faces.
 SOURCE_MEAN_WEIGHT = 3
+# The deviation, in cells, of the window within which a scatter is believed in full.
+REACH = 2.0
+# Locally, gallery faces differ largely by light, hair and expression, which the source may never show.
+GALLERY_AS_NOISE = 4.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,11 @@ class LocalAxes:
     def __call__(self, grouped: Array) -> Array:
         turned = grouped.transpose(1, 0, 2) @ self.axes
         return turned.transpose(1, 0, 2).reshape(len(grouped), -1).take(self.kept, axis=1)
+
+    @property
+    def groups(self) -> Array:
+        """The group of each kept axis."""
+        return self.kept // self.axes.shape[1]
 
 
 def learn_local_axes(grouped: Array, count: int) -> LocalAxes:
@@ -54,6 +63,29 @@ def learn_whitening(within: Array, gallery: Array, ridge: float, contrast: float
         noise += contrast * min(1, FULL_GALLERY / len(gallery)) * gram(directions)
     lower = _cholesky(noise)
     return scipy.linalg.get_lapack_funcs("trtri", (lower,))(lower, lower=True)[0].T
+
+
+def localised(within: Array, source: Array, gallery: Array, places: Array, locality: float) -> tuple[Array, Array]:
+    """The scatters within and between people, for features at `places` (features, 2).
+
+    `source` and `gallery` hold one centred row a person. With fewer faces than features, covariances of distant cells
+    are mostly chance, so they lose the share `locality`.
+    """
+    near = np.exp(-0.5 * squared_distances(places, places) / REACH**2)
+    near[near < 1e-9] = 0  # denormal numbers are slow
+    taper = 1 - locality + locality * near
+    of_gallery = gram(gallery) * min(1, FULL_GALLERY / len(gallery))
+    return taper * within + GALLERY_AS_NOISE * locality * near * of_gallery, taper * (gram(source) + of_gallery)
+
+
+def emphasised(whitening: Array, between: Array, strength: float) -> Array:
+    """V with `V V' = W (I + strength B) W'`, where B is the whitened scatter `between`, with a mean eigenvalue of one.
+
+    Directions in which people differ count for more, as they do in a likelihood ratio.
+    """
+    spread = whitening.T @ between @ whitening
+    spread *= strength * len(spread) / (np.trace(spread) or 1)
+    return whitening @ _cholesky(spread + np.eye(len(spread), dtype=spread.dtype))
 
 
 def _cholesky(matrix: Array) -> Array:
