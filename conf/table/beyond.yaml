@@ -74,31 +74,44 @@ recommended_lead:
   columns: [{label: lead}]
 
 recommended_ablation:
-  title: "The recommended method without each part, on the development people: muct→lfw_dev, rank-1 %"
-  caption: "Another seed moves a figure by about a point. The last two parts are there for spoiled probes."
+  title: "The recommended method without each part, on the development people, from muct, rank-1 %"
+  caption: "Another seed moves a figure by about a point. Each part is shown on the probes that it is there for."
   row_heading: Parts
   common: {method: recommended, source: muct, target: lfw_dev}
   blocks:
-    - label: clean probes
-      columns: [*px64, *px16]
+    - label: lfw_dev
+      columns: [*px64, *px8]
       rows:
         - &whole {label: everything}
         - {label: no mirror, method.mirror: false}
         - {label: no source variation, method.source_variation: false}
         - {label: no contrast, method.contrast: 0.0}
-        - {label: no virtual views, method.virtual_views: 0}
-        - {label: no learned enlarging, method.enlarge: false}
-        - {label: no coupled mappings, method.coupled_share: 0.0}
-        - {label: no oval, method.oval: false}
-        - {label: one filter bank, method.patch_sides: [3]}
-        - &crooked {label: no straightening, method.straighten: false}
-        - &unspoiled {label: no spoiled views, method.spoil_views: false}
-    - label: lfw_generic as the source
+        - {label: no locality, method.locality: 0.0}
+    - label: lfw_dev from lfw_generic
       source: lfw_generic
       columns: [*px8]
-      rows: [*whole, {label: no coupled mappings, method.coupled_share: 0.0}]
-    - {label: eye-point error 2, preprocess.eye_error: 2.0, columns: [*px64], rows: [*whole, *crooked]}
-    - {label: blur 1.5, preprocess.blur: 1.5, columns: [*px64], rows: [*whole, *unspoiled]}
+      rows:
+        - *whole
+        - {label: no emphasis, method.emphasis: 0.0}
+        - {label: no learned enlarging, method.enlarge: false}
+        - {label: no virtual views, method.virtual_views: 0}
+    - label: yaleb_dev
+      target: yaleb_dev
+      columns: [*px64]
+      rows: [*whole, {label: no even light, method.even_light: false}, &trusting {label: no distrust, method.distrust: 0.0}]
+    - {label: a mask, preprocess.occlusion: mask, columns: [*px64], rows: [*whole, *trusting]}
+    - label: glasses
+      preprocess.occlusion: glasses
+      columns: [*px64]
+      rows: [*whole, *trusting, {label: no oval, method.oval: false}]
+    - label: eye-point error 2
+      preprocess.eye_error: 2.0
+      columns: [*px64]
+      rows: [*whole, {label: no straightening, method.straighten: false}]
+    - label: blur 1.5
+      preprocess.blur: 1.5
+      columns: [*px64]
+      rows: [*whole, {label: no spoiled views, method.spoil_views: false}]
 
 pretrained:
   title: "Methods on dlib's face network, muct→lfw, rank-1 %"

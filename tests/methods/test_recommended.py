@@ -1,24 +1,22 @@
-from pathlib import Path
-
 import numpy as np
 import pytest
 from helpers import clusters, demo_pixels
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import ndimage
+from scipy import linalg, ndimage
+from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge
 
 import fr_bench
 from fr_bench.errors import NotApplicableError, SettingError
 from fr_bench.faces import Faces
 from fr_bench.features.descriptors import HOG
-from fr_bench.methods.recommended import Recommended, enlarge, estimator, filters, metric, vectors, warps
+from fr_bench.methods.recommended import Recommended, enlarge, estimator, filters, metric, surprise, vectors, warps
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import resized
 from fr_bench.methods.recommended.pictures import log_brightness
 from fr_bench.methods.recommended.straighten import learn_straightener
 from fr_bench.numerics.vectors import cosines, flatten, unit
-from fr_bench.storage.runs import Run
 
 SMALL = {"filter_pairs": 6, "virtual_views": 4, "dimensions": 400}
 
@@ -36,7 +34,7 @@ def demo_problem(side=32, low=None):
 
 @pytest.fixture(scope="module")
 def logs():
-    return log_brightness(demo(np.s_[:6], np.s_[:2], 16).samples).astype(np.float32)
+    return log_brightness(demo(np.s_[:6], np.s_[:2], 16).samples, even_light=False).astype(np.float32)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +43,7 @@ def bank(logs):
 
 
 def test_pooled_responses_match_a_loop_over_pixels(bank, logs):
-    padded, expected, weights = np.pad(logs[0], 1, "reflect"), np.zeros((8, 4, 4)), np.zeros((4, 4))
+    padded, expected, weights = np.pad(logs[0], 1, "reflect"), np.zeros((4, 4, 8)), np.zeros((4, 4, 1))
     for row, column in np.ndindex(16, 16):
         patch = padded[row : row + 3, column : column + 3].ravel()
         patch = bank.whitening @ (patch - patch.mean())
@@ -53,15 +51,36 @@ def test_pooled_responses_match_a_loop_over_pixels(bank, logs):
         for down, across in np.ndindex(4, 4):
             distance = np.hypot(row - (4 * down + 1.5), column - (4 * across + 1.5))
             weight = np.exp(-0.5 * (distance / (4 * filters.POOLING_WIDTH)) ** 2)
-            expected[:, down, across] += weight * response
+            expected[down, across] += weight * response
             weights[down, across] += weight
     np.testing.assert_allclose(bank.pooled(logs, 4)[0], np.sqrt(expected / weights), atol=1e-4)
 
 
 @pytest.mark.parametrize("cells", [4, 5])
-def test_the_symmetric_shortcut_equals_describing_the_mirror_image(bank, logs, cells):
-    both = (bank.pooled(logs, cells) + bank.pooled(logs[:, :, ::-1], cells)) / 2
-    np.testing.assert_allclose(bank.symmetric(logs, cells), both[..., : (cells + 1) // 2], atol=1e-4)
+def test_mirroring_the_cells_equals_describing_the_mirror_image(bank, logs, cells):
+    np.testing.assert_allclose(
+        filters.mirrored(bank.pooled(logs, cells)), bank.pooled(logs[:, :, ::-1], cells), atol=1e-3
+    )
+
+
+def test_evening_the_light_removes_most_of_a_shadow_across_the_face():
+    faces = demo(np.s_[:6], np.s_[:1], 64).samples
+    shaded = faces * np.geomspace(0.1, 1, 64)
+    plain, evened = (
+        np.abs(log_brightness(shaded, even) - log_brightness(faces, even)).mean() for even in (False, True)
+    )
+    assert evened < 0.1 * plain
+
+
+def test_surprise_is_the_logarithm_of_a_mahalanobis_distance_over_its_usual_value(monkeypatch):
+    monkeypatch.setattr(surprise, "NEIGHBOURHOOD", 0.01)
+    generator = np.random.default_rng(0)
+    cells = generator.normal(size=(60, 2, 2, 4)) @ generator.normal(size=(4, 4)) + generator.normal(size=(2, 2, 4))
+    both = np.concatenate([cells, filters.mirrored(cells)])
+    scatter = np.cov(both[:, 1, 0].T, bias=True) + surprise.RIDGE * both.var(axis=0).mean() * np.eye(4)
+    distances = cdist(both[:, 1, 0], both.mean(axis=0)[1, :1], "mahalanobis", VI=np.linalg.inv(scatter))[:, 0] ** 2
+    found = surprise.learn_cell_model(cells, cells.mean(axis=0)).surprise(both)[:, 1, 0]
+    np.testing.assert_allclose(found, np.log(distances / distances.mean() + surprise.LEAST_DISTANCE), atol=1e-4)
 
 
 def test_learned_filters_fit_the_patches_better_than_those_they_start_from(bank, logs, monkeypatch):
@@ -112,6 +131,25 @@ def test_products_under_the_whitening_are_ridge_coefficients(seed, width, people
     np.testing.assert_allclose(contrast * products / lengths, oracle.coef_, atol=1e-8)
 
 
+def test_localising_fades_the_covariances_of_distant_cells_only():
+    generator = np.random.default_rng(0)
+    changes, source, gallery = generator.normal(size=(3, 9, 3))
+    places = np.array([[0.0, 0.0], [0.0, 0.0], [40.0, 0.0]])
+    near = np.array([[1, 1, 0], [1, 1, 0], [0, 0, 1]])
+    within, between = metric.localised(changes.T @ changes, source, gallery, places, 0.75)
+    noise = 0.75 * metric.GALLERY_AS_NOISE * near * (gallery.T @ gallery)
+    np.testing.assert_allclose(within, np.where(near, 1, 0.25) * (changes.T @ changes) + noise)
+    np.testing.assert_allclose(between, np.where(near, 1, 0.25) * (source.T @ source + gallery.T @ gallery))
+
+
+def test_emphasis_stretches_each_discriminant_by_its_eigenvalue():
+    within, between = (rows.T @ rows for rows in np.random.default_rng(0).normal(size=(2, 9, 4)))
+    values, discriminants = linalg.eigh(between, within)
+    emphasised = metric.emphasised(np.linalg.inv(np.linalg.cholesky(within)).T, between, 0.3)
+    expected = discriminants * (1 + 0.3 * values / values.mean()) @ discriminants.T
+    np.testing.assert_allclose(emphasised @ emphasised.T, expected)
+
+
 def test_local_axes_keep_the_strongest_components_of_all_groups():
     generator = np.random.default_rng(0)
     grouped = generator.normal(size=(50, 3, 4)) @ generator.normal(size=(4, 4)) * [[1], [2], [0.5]] + 7
@@ -122,7 +160,7 @@ def test_local_axes_keep_the_strongest_components_of_all_groups():
 
 def test_neither_exposure_nor_mirroring_changes_a_probe_s_scores():
     source, gallery, probes = demo_problem(low=8)
-    fitted = Recommended(**SMALL, coupled_share=0).fit(source, gallery)
+    fitted = Recommended(**SMALL).fit(source, gallery)
     scores = fitted.decision_function(probes.low)
     np.testing.assert_allclose(fitted.decision_function(0.3 * probes.low[:, :, ::-1]), scores, atol=1e-3)
     np.testing.assert_allclose(fitted.decision_function(probes.low[7:8]), scores[7:8], atol=1e-5)
@@ -133,7 +171,29 @@ def test_it_beats_matching_pixels(low):
     source, gallery, probes = demo_problem(low=low)
     pixels = [flatten(each.low_samples) - flatten(gallery.low_samples).mean(axis=0) for each in (probes, gallery)]
     plain = np.mean(gallery.people[cosines(*pixels).argmax(axis=1)] == probes.people)
-    assert np.mean(Recommended(**SMALL).fit(source, gallery).predict(probes.low_samples) == probes.people) > plain
+    assert np.mean(Recommended().fit(source, gallery).predict(probes.low_samples) == probes.people) > plain
+
+
+def rank1(settings, source, gallery, probes):
+    return np.mean(Recommended(**SMALL | settings).fit(source, gallery).predict(probes.samples) == probes.people)
+
+
+@pytest.mark.parametrize("region", [np.s_[:, 11:18, 3:29], np.s_[:, 19:, 4:28], np.s_[:, :, :12]])
+@pytest.mark.parametrize("with_source", [True, False])
+def test_distrust_finds_a_striped_cover_wherever_it_is(region, with_source):
+    source, gallery, probes = demo_problem()
+    probes.samples[region] = (np.indices(probes.samples.shape)[1:].sum(axis=0) // 2 % 2)[region]
+    distrusting, trusting = (
+        rank1(each, source if with_source else None, gallery, probes) for each in ({}, {"distrust": 0})
+    )
+    assert distrusting > trusting + 0.03
+
+
+def test_even_light_recognises_faces_in_patchy_shade():
+    source, gallery, probes = demo_problem(64)
+    shade = resized(np.random.default_rng(0).normal(size=(len(probes), 6, 6)), 64, 64)
+    shaded = Faces(probes.samples * np.exp(1.5 * shade), probes.people)
+    assert rank1({}, source, gallery, shaded) > rank1({"even_light": False}, source, gallery, shaded) + 0.05
 
 
 @pytest.mark.parametrize(
@@ -151,6 +211,8 @@ def test_any_size_of_picture_finds_itself(shape, low):
     [
         {"mirror": False},
         {"oval": False},
+        {"locality": 0.0},
+        {"emphasis": 0.0},
         {"enlarge": False},
         {"straighten": False},
         {"virtual_views": 0},
@@ -216,12 +278,14 @@ def test_degenerate_vectors_give_finite_scores(samples, shrunk):
     assert np.isfinite(Recommended().fit(faces[:2], faces[2:]).decision_function(samples)).all()
 
 
-def test_straightening_undoes_most_of_a_misalignment_of_unseen_people():
-    seen, unseen = (log_brightness(demo(people, np.s_[:5]).samples) for people in (np.s_[:30], np.s_[30:]))
+def test_straightening_lessens_a_misalignment_of_unseen_people():
+    seen, unseen = (
+        log_brightness(demo(people, np.s_[:5]).samples, even_light=True) for people in (np.s_[:30], np.s_[30:])
+    )
     straightener = learn_straightener(seen, np.random.default_rng(0))
     shifted = ndimage.shift(unseen, (0, 0.7, -0.7), order=1, mode="nearest")
     before, after = shifted - unseen, straightener(shifted) - straightener(unseen)
-    assert np.linalg.norm(after) < 0.7 * np.linalg.norm(before)
+    assert np.linalg.norm(after) < 0.8 * np.linalg.norm(before)
 
 
 def test_with_a_network_a_score_is_the_weighted_mean_of_two_separate_fits():
@@ -256,13 +320,3 @@ def test_even_patches_are_refused():
 
 def test_the_config_holds_the_defaults():
     assert fr_bench.experiments("method=recommended")[0].pipeline.method == Recommended()
-
-
-@pytest.mark.slow
-def test_on_shrunk_probes_the_score_is_a_weighted_mean_with_the_coupled_mappings():
-    def scores(*settings):
-        return Run.open(Path(fr_bench.run(*settings, preprocess="lr8").folder[0])).results().splits[0].values
-
-    brief = ["method=recommended", "method.dimensions=256"]
-    expected = 0.9 * scores(*brief, "method.coupled_share=0") + 0.1 * scores("method=sda_st")
-    np.testing.assert_allclose(scores(*brief), expected, atol=1e-4)

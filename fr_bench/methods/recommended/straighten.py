@@ -18,7 +18,7 @@ from fr_bench.support.arrays import Array
 # A coarse description is enough to see the pose.
 SIZE, CELLS, PATCH_SIDE, FILTER_PAIRS = 32, 10, 3, 6
 # The movements that it trains on, in the standard deviations of `moved`.
-SPREAD = np.array([2.5, 2.5, 1.3, 1.3, 1.2, 1.3])
+SPREAD = np.array([1.8, 1.8, 1.3, 1.3, 1.2, 1.3])
 ROUNDS, VIEWS, RIDGE = 2, 3, 0.5
 # Surprising cells fade, or a shadow or a cover would be read as a pose: by half at this surprise, and this steeply.
 HALF_SURPRISE, STEEPNESS = 0.2, 6

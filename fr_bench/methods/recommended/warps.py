@@ -12,7 +12,7 @@ MOVEMENTS = 6
 # The sign that each takes in a mirror.
 MIRRORED = np.array([-1, 1, 1, -1, -1, 1])
 # One standard deviation of each: in pixels of the standard crop, as a share of the size, and in radians.
-SHIFT, SCALE, ROLL, YAW, PITCH = 0.6, 0.03, 0.03, 0.25, 0.15
+SHIFT, SCALE, ROLL, YAW, PITCH = 1.0, 0.03, 0.03, 0.25, 0.15
 
 
 def moved(faces: Array, amounts: Array) -> Array:
