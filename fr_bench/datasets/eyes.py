@@ -11,6 +11,7 @@ from fr_bench.datasets.base import Dataset, Listing
 from fr_bench.datasets.folders import stem
 from fr_bench.datasets.lists import in_pixels, numbers, read_lines, split_at_header
 from fr_bench.errors import DataError, bullet_list
+from fr_bench.pictures.align import in_order
 from fr_bench.pictures.picture import Choice, Detector, Four, Picture
 from fr_bench.settings import Location
 
@@ -64,7 +65,7 @@ class Annotated(Detecting):
                 f"{len(names)} pictures have no eye points. Give them with target.eyes_file=FILE, or set "
                 f"target.missing_eyes=detect (source.* for a source).{bullet_list(names)}"
             )
-        typical = tuple(np.median([ordered(p.eyes) for p in pictures if p.eyes], axis=0).tolist())
+        typical = tuple(np.median([in_order(p.eyes) for p in pictures if p.eyes], axis=0).tolist())
         note = f"{len(names)} pictures have no eye points, and were cut at the median position:{bullet_list(names)}"
         return Listing([p if p.eyes else p._replace(eyes=typical) for p in pictures], [*listing.notes, note])
 
@@ -89,7 +90,3 @@ def read_eye_file(path: Path) -> dict[str, Four]:
 
 def _axis(column: str) -> str:
     return "".join(re.findall("[xy]", column.lower().replace("eye", "")))
-
-
-def ordered(eyes: Four) -> Four:
-    return eyes if eyes[0] <= eyes[2] else (*eyes[2:], *eyes[:2])

@@ -58,7 +58,8 @@ class Verification(Task):
 
     def _training(self, pairs: Sequence[Pair]) -> Training:
         """There is no gallery to learn from, so the first picture of each source person stands in for one."""
-        taught = self.pipeline.located_source(self.source) if self.source else None
+        layout = self.pipeline.layout(self.target.only(pair.first[0] for pair in pairs))
+        taught = self.pipeline.located(self.source, layout, as_source=True) if self.source else None
 
         def at_side(side: int) -> Described:
             if taught:
@@ -68,7 +69,7 @@ class Verification(Task):
             shaped = self.pipeline.at_side(side).described(self.target[:1])
             return Described(None, Faces(np.zeros_like(shaped.samples), np.zeros(1), np.zeros_like(shaped.low_samples)))
 
-        return Training(at_side, np.empty(0), self.pipeline.layout(self.target.only(pair.first[0] for pair in pairs)))
+        return Training(at_side, np.empty(0), layout)
 
     def _sides(self, pipeline: Pipeline, pairs: Sequence[Pair]) -> Array:
         """The side at which each pair is scored, by its largest probe. It is -1 if either half has no face."""

@@ -14,7 +14,7 @@ from fr_bench.support.arrays import Array
 def cut_face(pixels: Array, eyes: Four | None, box: Four | None, frame: Frame, turns: int = 0) -> Array:
     """The face in `frame`, from grey or RGB pixels."""
     if eyes is not None:
-        face = warp_by_eyes(pixels, _checked_eyes(eyes, pixels, turns), frame)
+        face = warp_by_eyes(pixels, _checked_eyes(in_order(eyes, turns), pixels), frame)
     elif box is not None and frame.eyes is not None:
         face = warp_by_eyes(pixels, _standard_eyes_in(box), frame)
     else:
@@ -78,15 +78,20 @@ def _similarity(eyes: Four, wanted: Four) -> Array:
     return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])
 
 
-def _checked_eyes(eyes: Four, pixels: Array, turns: int) -> Four:
+def in_order(eyes: Four, turns: int = 0) -> Four:
     """Databases disagree on which eye is "left": order the eyes by their x in the upright picture."""
     first, second = sorted([eyes[:2], eyes[2:]], key=lambda eye: (complex(*eye) * (-1j) ** turns).real)
+    return (*first, *second)
+
+
+def _checked_eyes(eyes: Four, pixels: Array) -> Four:
+    first, second = eyes[:2], eyes[2:]
     if math.dist(first, second) < 1:
         raise DataError(f"its eye points {first} and {second} coincide; give them in pixels")
     height, width = pixels.shape[:2]
     if not any(-1 <= x <= width and -1 <= y <= height for x, y in (first, second)):
         raise DataError(f"its eye points {first} and {second} lie outside its {width}x{height} pixels")
-    return (*first, *second)
+    return eyes
 
 
 def _standard_eyes_in(box: Four) -> Four:

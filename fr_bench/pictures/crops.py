@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fr_bench.errors import MissingWeightsError
-from fr_bench.pictures.align import frame_eyes, resize
+from fr_bench.pictures.align import frame_eyes, in_order, resize
 from fr_bench.pictures.detectors import detector_weights, open_detector
 from fr_bench.pictures.load import map_pictures
 from fr_bench.pictures.picture import STANDARD_SIZE, Detector, Frame, Picture
@@ -78,6 +78,25 @@ def with_eyes_in_crops(pictures: PictureSet, layout: Layout, network: Frame | No
         eyes = np.tile(frame_eyes(network), (len(crops), 1)) if is_its_crop else _detected(crops, expected, cache)
     found = dict(zip(crops.pictures, map(tuple, eyes.tolist()), strict=True))
     return PictureSet((p._replace(eyes=found[p]) if p in found else p for p in pictures.pictures), cache)
+
+
+def as_tight_as(pictures: PictureSet, layout: Layout, cache: Store) -> PictureSet:
+    """With points that make the standard crop show only what `layout` does, if that is less.
+
+    Tight crops then keep all their detail, and looser faces are cut to match them.
+    """
+    zoom = layout.distance / STANDARD_LAYOUT.distance
+    if zoom < 1 + _SAME_DISTANCE or not pictures:
+        return pictures
+
+    def moved(picture: Picture, box: Array) -> Picture:
+        eyes = in_order(picture.eyes or STANDARD_LAYOUT.face_in(box).eyes, picture.turns)
+        first, second = complex(*eyes[:2]), complex(*eyes[2:])
+        middle = (first + second) / 2 + 1j * (second - first) / layout.distance * (STANDARD_LAYOUT.level - layout.level)
+        half = (second - first) / 2 / zoom
+        return picture if picture.faceless else picture._replace(eyes=Face(middle - half, middle + half, 1).eyes)
+
+    return PictureSet(map(moved, pictures.pictures, pictures.boxes()), cache)
 
 
 def _detected(crops: PictureSet, expected: list[Face], cache: Store) -> Array:

@@ -15,7 +15,7 @@ from fr_bench.features.base import Features
 from fr_bench.features.network import Network
 from fr_bench.methods.base import Method
 from fr_bench.numerics.scatter import class_means
-from fr_bench.pictures.crops import Layout, layout_of, with_eyes_in_crops
+from fr_bench.pictures.crops import Layout, as_tight_as, layout_of, with_eyes_in_crops
 from fr_bench.pictures.detect import with_eyes_found
 from fr_bench.pictures.photometric import normalise
 from fr_bench.pictures.picture import Detector, Frame, Picture
@@ -72,18 +72,17 @@ class Describer(Component):
         is_aligned = self._face_network is not None or (self.method.needs.aligned and not self.features.takes_originals)
         return layout_of(pictures, self._face_network) if is_aligned else None
 
-    def located(self, pictures: PictureSet, layout: Layout | None) -> PictureSet:
-        return with_eyes_in_crops(pictures, layout, self._face_network, self.cache) if layout else pictures
-
-    def located_source(self, source: PictureSet) -> PictureSet:
-        """Each database has a layout of its own."""
-        databases: dict[str, list[Picture]] = {}
-        for picture in source.pictures:
+    def located(self, pictures: PictureSet, layout: Layout | None, as_source: bool = False) -> PictureSet:
+        """With eye points for the ready crops, given the gallery's `layout`. A source has its own in each database."""
+        if layout is None:
+            return pictures
+        network, databases = self._face_network, dict[str, list[Picture]]()
+        for picture in pictures.pictures if as_source else []:
             databases.setdefault(picture.database, []).append(picture)
-        if len(databases) == 1 or not self.layout(source[:0]):
-            return self.located(source, self.layout(source))
-        parts = (self.located_source(source.only(own)) for own in databases.values())
-        return PictureSet((picture for part in parts for picture in part.pictures), self.cache)
+        parts = [(own, layout_of(own, network)) for own in map(pictures.only, databases.values())]
+        found = [with_eyes_in_crops(*part, network, self.cache) for part in parts or [(pictures, layout)]]
+        joined = PictureSet((p for part in found for p in part.pictures), self.cache) if found[1:] else found[0]
+        return joined if network else as_tight_as(joined, layout, self.cache)
 
     def sides(self, face_sizes: Array) -> Array:
         """The side at which a probe of each size is scored, or 0 for whole."""

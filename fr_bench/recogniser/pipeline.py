@@ -113,8 +113,10 @@ class Pipeline(Describer):
         self, source: Pictures | None, gallery: Pictures, learn_from: Pictures = (), mean_gallery: bool = False
     ) -> Training:
         """The method learns from `learn_from` in place of the gallery, if there are any such pictures."""
-        taught = self.located_source(self.read(source)) if source and self.method.needs.source else None
         layout = self.layout(read := self.read(gallery))
+        taught = (
+            self.located(self.read(source), layout, as_source=True) if source and self.method.needs.source else None
+        )
         enrolled = self.located(read, layout)
         learned = self.located(self.read(learn_from), layout) if learn_from else learned_part(enrolled)
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fr_bench.pictures.align import cut_face, resize
-from fr_bench.pictures.crops import STANDARD_LAYOUT, layout_of, with_eyes_in_crops
+from fr_bench.pictures.crops import STANDARD_LAYOUT, Layout, as_tight_as, layout_of, with_eyes_in_crops
 from fr_bench.pictures.detectors import _LANDMARKS, Sighting, fitted_eyes, open_detector
 from fr_bench.pictures.picture import Detector, Frame, Picture
 from fr_bench.pictures.picture_set import PictureSet
@@ -93,6 +93,13 @@ def test_crops_that_show_no_face_or_are_known_to_be_standard_are_left_whole():
     for pictures in map(PictureSet, ([Picture(str(save(noise, "noise.png")), "")], tight)):
         assert layout_of(pictures, None) == STANDARD_LAYOUT
         assert with_eyes_in_crops(pictures, STANDARD_LAYOUT, None, NO_CACHE) is pictures
+
+
+def test_whole_faces_are_cut_as_tight_as_the_gallerys_crops():
+    whole = PictureSet(p._replace(eyes=(61, 53, 30, 53)) for p in crops(slice(0, 112), slice(0, 92)).pictures)
+    cut = as_tight_as(whole, Layout(31 / 64, 21.5 / 64), NO_CACHE).faces()
+    assert np.abs(cut - demo_pixels()[:20, 0, 32:96, 14:78].astype(int)).mean() < 0.5
+    assert as_tight_as(whole, Layout(0.2, 0.4), NO_CACHE) is whole
 
 
 def test_for_a_network_each_crop_may_have_a_tightness_of_its_own(models):

@@ -79,7 +79,7 @@ class Recommended(EmbeddingMethod):
     """
 
     photometric = "none"
-    spares_source = True
+    spares_source = aligned = True
     # On shrunk probes a network does better beside the learned filters than alone.
     network_parameter = "network"
 
