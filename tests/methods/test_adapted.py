@@ -151,7 +151,7 @@ def test_a_graph_that_pools_first_is_not_halved():
 def test_sharpness_tells_small_faces_from_whole_and_covered_ones():
     generator = np.random.default_rng(0)
     for face in pictures(range(10)):
-        assert sharpness(shrunk(face, FRAME, 12), FRAME) == 0
+        assert sharpness(shrunk(face, FRAME, 8), FRAME) < 0.05 < sharpness(shrunk(face, FRAME, 20), FRAME) < 0.7
         assert min(sharpness(each, FRAME) for each in (face, face // 4, covered(face, FRAME, generator))) > 0.7
     assert sharpness(np.zeros(FRAME.shape, np.uint8), FRAME) == 0
 

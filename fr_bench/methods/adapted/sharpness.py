@@ -9,8 +9,8 @@ from fr_bench.support.arrays import Array
 
 # Three blurs, in pixels of the standard crop, part its fine detail from its coarse.
 BLURS = (0.6, 1.2, 2.4)
-# Their ratio in a face of about 20 pixels, and in one of about 48.
-BLURRED, SHARP = 0.42, 0.62
+# Their ratio in a face of about 8 pixels, and in one of about 48.
+BLURRED, SHARP = 0.32, 0.6
 _MIDDLE = np.s_[8:-4, 10:-10]
 
 
