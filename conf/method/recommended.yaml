@@ -19,6 +19,8 @@ contrast: 0.3
 locality: 0.6
 emphasis: 0.05
 seed: ${seed}
+# For a network as the features.
+steps: 1500  # of adapting it; 0 leaves it as it is
 network: null  # features to describe the pictures with as well, as {_target_: ..., dir: ...}
 network_share: 0.6
 # For feature vectors, when probes are whole and when they are shrunk.

@@ -113,6 +113,64 @@ recommended_ablation:
       columns: [*px64]
       rows: [*whole, {label: no spoiled views, method.spoil_views: false}]
 
+_hard: &hard
+  - &clean {label: clean, group: lfw, target: lfw}
+  - &mask {label: mask, group: lfw, target: lfw, preprocess.occlusion: mask}
+  - &glasses {label: glasses, group: lfw, target: lfw, preprocess.occlusion: glasses}
+  - &block {label: block, group: lfw, target: lfw, preprocess.occlusion: block}
+  - &yaleb {label: all, group: yaleb, target: yaleb}
+  - &yaleb_rest {label: over 20, group: yaleb, target: yaleb, target.first_person: 21}
+
+recommended_hard:
+  title: "Covered faces and hard light, without pretrained weights, with muct as the source, rank-1 %"
+  caption: "Yale B's people up to 20 served to develop the recommended method. No method is told of a cover."
+  common: {source: muct, preprocess: hr}
+  rows:
+    - *recommended
+    - &tan_triggs {label: cosine after Tan-Triggs, method: cosine, preprocess.photometric: tan_triggs}
+    - &fld_tan_triggs {label: FLD after Tan-Triggs, method: fld, preprocess.photometric: tan_triggs}
+    - &lbp {label: cosine on LBP, method: cosine, features: lbp}
+    - &fld_hog {label: FLD on HOG, method: fld, features: hog}
+    - *edfl
+  columns: *hard
+
+_colour: &colour {source: lfw_colour_generic, target: lfw_colour, features: sface}
+_damage: &damage
+  - {label: whole, group: Probe size, preprocess: hr}
+  - *px16
+  - *px12
+  - *px8
+  - {label: glasses, group: Cover, preprocess: hr, preprocess.occlusion: glasses}
+  - {label: block, group: Cover, preprocess: hr, preprocess.occlusion: block}
+  - {label: mask, group: Cover, preprocess: hr, preprocess.occlusion: mask}
+_sface_note: &sface_note >-
+  A quantised copy of SFace, which has seen far more faces than the source holds, perhaps of these people.
+
+recommended_network:
+  title: "Adapting SFace, lfw_colour_generic→lfw_colour, rank-1 %"
+  caption: *sface_note
+  common: *colour
+  rows:
+    - *recommended
+    - &no_source {label: "recommended, no source", method: recommended, source: none}
+    - &unadapted {label: "recommended, no adapting", method: recommended, method.steps: 0}
+    - &alone {label: SFace alone, method: cosine, method.cross_resolution: true}
+    - &sface_fld {label: FLD on SFace, method: fld}
+    - &sface_adasda {label: AdaSDA on SFace, method: adasda}
+  columns: *damage
+
+recommended_network_lead:
+  title: "The recommended method on SFace minus the others, paired by person, in points of rank-1"
+  caption: *sface_note
+  row_heading: Rival
+  common: {<<: *colour, combine: difference}
+  rows:
+    - {label: SFace alone, parts: [*recommended, *alone]}
+    - {label: FLD on SFace, parts: [*recommended, *sface_fld]}
+    - {label: AdaSDA on SFace, parts: [*recommended, *sface_adasda]}
+    - {label: "recommended, no adapting", parts: [*recommended, *unadapted]}
+  columns: *damage
+
 pretrained:
   title: "Methods on dlib's face network, muct→lfw, rank-1 %"
   caption: "The network has seen far more faces than any other method here, perhaps some of these people's."

@@ -20,7 +20,7 @@ _LISTED_BYTES = 2000
 
 def estimated_bytes(pipeline: Pipeline, split: Split) -> float:
     """A rough peak for one split. It usually errs high; docs/performance.md has it beside measured peaks."""
-    needs, preprocess = pipeline.method.needs, pipeline.preprocess
+    needs, preprocess = pipeline.needs, pipeline.preprocess
     source, gallery, probes = len(split.source), len(split.gallery), len(split.probes)
     length = (preprocess.size if needs.coupled else preprocess.probe_size or preprocess.size) ** 2
     training = source + min(gallery, FIT_LIMIT)

@@ -40,11 +40,15 @@ def _idle(experiment: Experiment) -> Iterator[tuple[str, str]]:
     preprocess, selects = pipeline.preprocess, options.select != "fixed"
 
     def idle_at(point: dict[str, object]) -> set[tuple[str, str]]:
-        method = replace(pipeline, method=with_point(pipeline.method, point)).complete_method()
-        parts = components({"method": method.base if fused and isinstance(method, Fusion) else method})
+        methods = pipeline.method, replace(pipeline, method=with_point(pipeline.method, point)).working.method
+        named, method = (each.base if fused and isinstance(each, Fusion) else each for each in methods)
+        parts = components({"method": method})
         given = bool(preprocess.probe_size), type(pipeline.seen_features) is Features
         idle = {key: part.idle(*given) for key, part in parts if isinstance(part, Method)}
-        return {(f"{key}.{name}", f"without {idle[key][name]}") for key in idle for name in idle[key]}
+        unused = {
+            (f"method.{name}", "with these features") for name in named.get_params(False) if not hasattr(method, name)
+        }
+        return {(f"{key}.{name}", f"without {idle[key][name]}") for key in idle for name in idle[key]} | unused
 
     yield from set.intersection(*map(idle_at, experiment.grid))
     yield from ((key, f"under select={options.select}, which chooses it") for key in experiment.chosen_keys)

@@ -101,6 +101,7 @@ class Runner:
         notes = [note for reading in reversed(readings.values()) for note in reading.listing.notes]
         if not experiment.source and experiment.named_source:
             notes.append(f"The source '{experiment.names['source']}' plays no part in this run, and was not read.")
+        notes += pipeline.working.notes
         if source and options.shared_people == "drop":
             if not (kept := without_people(source.pictures, target.faces.pictures)):
                 raise NotApplicableError("Everyone in the source is in the target too. Use another source.")
@@ -113,8 +114,9 @@ class Runner:
         sharing = ascii([databases.setdefault(p.database, len(databases)) for p in pictures])
         run = experiment.names, experiment.task.use, replace(options, output_dir=""), experiment.target.copies
         files = {os.path.abspath(path): self._file_digest(path) for path in weights}
+        parts = pipeline, pipeline.working.method, experiment.grid
         given = run, data, sharing, _placeless(notes, pictures), ascii(pipeline.features.by_name(pictures))
-        return Plan(experiment, source, target, notes, data, Identity.of((pipeline, experiment.grid), files, given))
+        return Plan(experiment, source, target, notes, data, Identity.of(parts, files, given))
 
     def _execute(self, plan: Plan) -> Run:
         experiment, identity, (listing, target) = plan.experiment, plan.identity, plan.target

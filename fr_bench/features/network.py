@@ -35,6 +35,8 @@ class Network(Features, ABC):
     photometric = "none"
     takes_originals = colour = True
     libraries: ClassVar[tuple[str, ...]] = ("onnxruntime",)
+    # Whether a copy of it can be taught more about faces.
+    adaptable: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -66,3 +68,24 @@ class Network(Features, ABC):
 
         weights = [file_fingerprint(path) for path in self.files()]
         return unit(lent.get().fetch("embeddings", (self, weights, whole, faces), compute)[0].astype(float))
+
+
+@dataclass(kw_only=True)
+class NetworkCrops(Network):
+    """What a network would be shown, from 0 to 1, for a method that runs it.
+
+    Parameters:
+        network: That network.
+    """
+
+    network: Network
+
+    @property
+    def frame(self) -> Frame:
+        return self.network.frame
+
+    def load(self, whole: bool) -> Embed:
+        return lambda face: face / np.float32(255)
+
+    def _embed(self, faces: Array, whole: bool, prepare: Callable[[Array], Array]) -> Array:
+        return self.load(whole)(np.stack([prepare(face) for face in faces]))

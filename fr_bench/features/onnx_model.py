@@ -45,6 +45,8 @@ class OnnxModel(Network):
         output: The name of the embedding; by default the output that clearly is one.
     """
 
+    adaptable = True
+
     model: Location
     width: Side | None = None
     height: Side | None = None

@@ -24,6 +24,8 @@ class ResNet50(OnnxModel):
         model: A hub id or a safetensors file, in torchvision's layout.
     """
 
+    adaptable = False  # it knows nothing of faces to pass on
+
     def files(self) -> list[Path]:
         optional_library("onnxruntime", "deep")
         path = Path(self.model).expanduser()

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from fr_bench.errors import DataError, NotApplicableError
 from fr_bench.faces import Faces, checked_faces, checked_samples
+from fr_bench.features.base import Features
 from fr_bench.numerics.vectors import flatten, squared_distances, squared_norms, unit
 from fr_bench.settings import Component
 from fr_bench.support.arrays import Array, row_blocks
@@ -29,8 +30,6 @@ class Needs:
         coupled: Whether it matches low-resolution probes against a high-resolution gallery.
         photometric: The step that `preprocess.photometric=auto` gives it.
         own_photometric: The step that it applies itself, after any other.
-        network_parameter: The parameter that takes a network given as features, when probes are shrunk. The method
-            then gets the pictures instead.
         gallery_copies: At most how many single-precision copies of the gallery it keeps.
         extra_bytes: Its further memory for so many source and gallery pictures.
         files: The files, such as weights, that it loads.
@@ -44,11 +43,18 @@ class Needs:
     coupled: bool
     photometric: str
     own_photometric: str
-    network_parameter: str | None
     gallery_copies: int
     extra_bytes: Callable[[int, int], float]
     files: Callable[[], list[Path]]
     people_seen: Callable[[], list[str]]
+
+
+class Working(NamedTuple):
+    """The method that is fitted, the features that it is given, and what the user should know of that."""
+
+    method: "Method"
+    features: Features
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(kw_only=True)
@@ -68,14 +74,21 @@ class Method(Component, ABC):
     spares_source: ClassVar[bool] = False
     colour: ClassVar[bool] = False
     aligned: ClassVar[bool] = False
-    network_parameter: ClassVar[str | None] = None
 
     @property
     def needs(self) -> Needs:
         return Needs(
-            *(self.takes_source, self.spares_source, self.colour, self.aligned),
-            *(self.coupled, self.photometric, "none", self.network_parameter),
-            *(self.gallery_copies, self.extra_bytes, self.files, self.people_seen),
+            source=self.takes_source,
+            spares_source=self.spares_source,
+            colour=self.colour,
+            aligned=self.aligned,
+            coupled=self.coupled,
+            photometric=self.photometric,
+            own_photometric="none",
+            gallery_copies=self.gallery_copies,
+            extra_bytes=self.extra_bytes,
+            files=self.files,
+            people_seen=self.people_seen,
         )
 
     @property
@@ -102,13 +115,18 @@ class Method(Component, ABC):
     def compare(self, probes: Array) -> Array:
         """Scores (probes, enrolled people), higher when more alike. No probe may affect another's."""
 
+    def on(self, features: Features, shrunk: bool) -> Working:
+        """A method that can make more of a network than its vectors takes it in, and asks for pictures instead."""
+        return Working(self, features)
+
     def fit(self, source: Faces | None, gallery: Faces) -> Self:
         self.check()
         gallery, needs = checked_faces(gallery, "gallery"), self.needs
-        self.gallery_shape_ = gallery.samples.shape[1:]
-        self.probe_shape_ = gallery.low_samples.shape[1:] if needs.coupled else self.gallery_shape_
+        first = gallery[:1]
+        self.gallery_shape_ = first.samples.shape[1:]
+        self.probe_shape_ = first.low_samples.shape[1:] if needs.coupled else self.gallery_shape_
         if not needs.source or (source is None and needs.spares_source):
-            source = gallery[:0]
+            source = first[:0]
         elif source is None:
             raise self.needs_source_error()
         else:

@@ -10,7 +10,8 @@ import numpy as np
 
 from fr_bench.errors import SettingError
 from fr_bench.faces import Faces, LazyFaces
-from fr_bench.methods.base import Method, Needs, require_pictures
+from fr_bench.features.base import Features
+from fr_bench.methods.base import Method, Needs, Working, require_pictures
 from fr_bench.pictures.photometric import normalise
 from fr_bench.settings import NonNegative
 from fr_bench.support.arrays import Array
@@ -49,10 +50,13 @@ class Fusion(Method):
             # Virtual pictures are made first, and then get the base method's own step.
             photometric="none",
             own_photometric=base.photometric,
-            network_parameter=base.network_parameter and f"base__{base.network_parameter}",
             gallery_copies=len(VIEWS) * base.gallery_copies,
             extra_bytes=lambda source, gallery: base.extra_bytes(source, len(VIEWS) * gallery),
         )
+
+    def on(self, features: Features, shrunk: bool) -> Working:
+        working = self.base.on(features, shrunk)
+        return working._replace(method=replace(self, base=working.method))
 
     def artifacts(self) -> dict[str, bytes]:
         return self.members_[0].artifacts()

@@ -1,6 +1,6 @@
 """From pictures to what a method is given: find the face, cut, preprocess, describe."""
 
-import copy
+import math
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,8 +12,8 @@ import numpy as np
 from fr_bench.errors import DataError, NotApplicableError, bullet_list, require_all
 from fr_bench.faces import Faces, LazyFaces
 from fr_bench.features.base import Features
-from fr_bench.features.network import Network
-from fr_bench.methods.base import Method
+from fr_bench.features.network import Network, NetworkCrops
+from fr_bench.methods.base import Method, Needs, Working
 from fr_bench.numerics.scatter import class_means
 from fr_bench.pictures.crops import Layout, as_tight_as, layout_of, with_eyes_in_crops
 from fr_bench.pictures.detect import with_eyes_found
@@ -69,7 +69,7 @@ class Describer(Component):
 
     def layout(self, pictures: PictureSet) -> Layout | None:
         """Where the ready crops among them have their eyes, or None if the method takes such a picture whole."""
-        is_aligned = self._face_network is not None or (self.method.needs.aligned and not self.features.takes_originals)
+        is_aligned = self._face_network is not None or (self.needs.aligned and not self.features.takes_originals)
         return layout_of(pictures, self._face_network) if is_aligned else None
 
     def located(self, pictures: PictureSet, layout: Layout | None, as_source: bool = False) -> PictureSet:
@@ -92,7 +92,7 @@ class Describer(Component):
     def depends_on_size(self) -> bool:
         """A network takes a face of any size, and does better with its gallery whole than shrunk."""
         features = self.seen_features
-        return not features.takes_originals or (isinstance(features, Network) and self.method.needs.coupled)
+        return not features.takes_originals or (isinstance(features, Network) and self.needs.coupled)
 
     def at_side(self, side: int) -> Self:
         return replace(self, preprocess=replace(self.preprocess, probe_size=side)) if side else self
@@ -100,6 +100,10 @@ class Describer(Component):
     def described(self, pictures: PictureSet, as_source: bool = False, averaged: bool = False) -> Faces:
         """Faces to learn from or to enrol. A coupled method gets both resolutions, and any other the probes' only."""
         people = np.array([picture.identity if as_source else picture.person for picture in pictures.pictures])
+        # A network's crops are large, and a method that asks for them makes its own small faces.
+        is_cropping = isinstance(self.seen_features, NetworkCrops)
+        if is_cropping and not averaged:
+            return self._lazily(pictures, people, lambda some: Faces(self._describe_originals(some), people))
         if self.seen_features.takes_originals and not (self.preprocess.probe_size or averaged):
             return Faces(self._describe_originals(pictures), people)
         faces = Faces(pictures.faces(self._frame), people)
@@ -109,17 +113,21 @@ class Describer(Component):
             size = faces.samples[0].size
             return in_blocks(lambda block: self._describe(step(faces.samples[block] / 255)), len(faces), size)
 
-        low = after(self.preprocess.shrink) if self.preprocess.probe_size else None
-        if low is not None and not self.method.needs.coupled:
+        low = after(self.preprocess.shrink) if self.preprocess.probe_size and not is_cropping else None
+        if low is not None and not self.needs.coupled:
             return Faces(low, faces.people)
         whole = self.seen_features.takes_originals and not averaged
         return Faces(self._describe_originals(pictures) if whole else after(np.asarray), faces.people, low)
 
     def described_on_demand(self, gallery: PictureSet) -> Faces:
-        def make(chosen: Any) -> Faces:
-            return self.described(gallery.only(gallery.pictures[i] for i in np.arange(len(gallery))[chosen]))
+        return self._lazily(gallery, np.array([picture.person for picture in gallery.pictures]), self.described)
 
-        return LazyFaces(np.array([picture.person for picture in gallery.pictures]), make, self.preprocess.size**2)
+    def _lazily(self, pictures: PictureSet, people: Array, describe: Callable[[PictureSet], Faces]) -> Faces:
+        def make(chosen: Any) -> Faces:
+            faces = describe(pictures.only(pictures.pictures[i] for i in np.arange(len(pictures))[chosen]))
+            return Faces(faces.samples, people[chosen], faces.low)
+
+        return LazyFaces(people, make, self.face_size)
 
     def described_probes(self, pictures: PictureSet, side: int = 0) -> Array:
         """Features that cut their own crop take a probe as it is, whatever the `side` that it is scored at."""
@@ -137,31 +145,36 @@ class Describer(Component):
         return sized._describe(sized.preprocess.as_probes(pictures, sized._frame, self.seed))
 
     @property
-    def seen_features(self) -> Features:
-        """`features`, or plain pixels if the method runs that network itself."""
-        parameter = self.method.needs.network_parameter
-        is_open = parameter is not None and self.method.get_params()[parameter] is None
-        hands_over = is_open and self.preprocess.probe_size and isinstance(self.features, Network)
-        return Features() if hands_over else self.features
+    def working(self) -> Working:
+        return self.method.on(self.features, bool(self.preprocess.probe_size))
 
-    def complete_method(self) -> Method:
-        """An unfitted copy of the method, with the network that it is to run."""
-        method, parameter = copy.deepcopy(self.method), str(self.method.needs.network_parameter)
-        return method if self.seen_features is self.features else method.set_params(**{parameter: self.features})
+    @property
+    def seen_features(self) -> Features:
+        """`features`, or pictures if the method runs that network itself."""
+        return self.working.features
+
+    @property
+    def needs(self) -> Needs:
+        return self.working.method.needs
 
     @property
     def photometric(self) -> str:
         chosen = self.preprocess.photometric
-        return chosen if chosen != "auto" else self.seen_features.photometric or self.method.needs.photometric
+        return chosen if chosen != "auto" else self.seen_features.photometric or self.needs.photometric
 
     def files(self) -> list[Path]:
-        require_all(self.method.needs.files, self.features.files)
-        return [*self.method.needs.files(), *self.features.files()]
+        require_all(self.needs.files, self.features.files)
+        return [*self.needs.files(), *self.features.files()]
+
+    @property
+    def face_size(self) -> int:
+        """The numbers in a face on its way to the method."""
+        return math.prod((crops.frame if isinstance(crops := self.seen_features, NetworkCrops) else self._frame).shape)
 
     @property
     def _frame(self) -> Frame:
         features = self.seen_features
-        in_colour = features.colour or (type(features) is Features and self.method.needs.colour)
+        in_colour = features.colour or (type(features) is Features and self.needs.colour)
         return replace(self.preprocess.frame, colour=in_colour)
 
     @property

@@ -1,5 +1,6 @@
 """From pictures to scores: the fitted object that a run evaluates."""
 
+import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -83,7 +84,7 @@ class Pipeline(Describer):
         """
         read = self.located(self.read(probes), self.layout_)
         starts = np.append(0, np.cumsum(np.ones(len(read), int) if frames is None else frames))
-        row_size = max(self.preprocess.size**2, len(self.classes_)) * -(-len(read) // (len(starts) - 1))
+        row_size = max(self.face_size, len(self.classes_)) * -(-len(read) // (len(starts) - 1))
         for block in progress(list(row_blocks(len(starts) - 1, row_size)), "Scoring"):
             some = read[starts[block.start] : starts[block.stop]]
             scores = self._scores(some)
@@ -97,7 +98,7 @@ class Pipeline(Describer):
             samples = self.described_probes(some, side) if as_probes else self.at_side(side).described(some).samples
             return self._checked(lambda: embedded(method, samples, as_probes))
 
-        blocks = progress(list(row_blocks(len(read), self.preprocess.size**2)), "Embedding")
+        blocks = progress(list(row_blocks(len(read), self.face_size)), "Embedding")
         return np.concatenate([rows(read[block]) for block in blocks])
 
     def embedding_at(self, side: int) -> EmbeddingMethod:
@@ -144,7 +145,7 @@ class Pipeline(Describer):
     def _method_at(self, side: int) -> Method:
         if side not in self.methods_:
             sized = self.at_side(side)
-            method, (source, learned, enrolled) = sized.complete_method(), self._training(side)
+            method, (source, learned, enrolled) = copy.deepcopy(sized.working.method), self._training(side)
             enrolled = sized.described_on_demand(self._gallery) if self._gallery else enrolled
             with self._working("fit"):
                 method.fit(source, learned)

@@ -200,13 +200,17 @@ def test_ready_embeddings_are_matched_by_the_end_of_their_paths(cli, stored):
     assert "plain arrays" in cli(*arguments).refusal
 
 
-def test_recommended_runs_a_network_beside_its_filters_on_shrunk_probes_only():
-    whole, shrunk = fr_bench.experiments("preprocess=hr,lr16", method="recommended", features="dlib")
-    assert (whole.pipeline.complete_method().network, whole.pipeline.seen_features) == (None, DlibResNet())
-    assert (shrunk.pipeline.complete_method().network, shrunk.pipeline.seen_features) == (DlibResNet(), Features())
-    assert shrunk.pipeline.method.network is None
+def test_recommended_runs_a_network_that_it_cannot_adapt_beside_its_filters_on_shrunk_probes_only():
+    whole, shrunk = (
+        e.pipeline for e in fr_bench.experiments("preprocess=hr,lr16", method="recommended", features="dlib")
+    )
+    assert (whole.working.method.network, whole.seen_features) == (None, DlibResNet())
+    assert (shrunk.working.method.network, shrunk.seen_features) == (DlibResNet(), Features())
+    assert "stays as it is" in whole.working.notes[0]
+    assert shrunk.needs.colour
+    assert shrunk.method.network is None
     (fused,) = fr_bench.experiments(method="recommended", features="dlib", preprocess="lr16", fusion="mirror")
-    assert fused.pipeline.complete_method().base.network == DlibResNet()
+    assert fused.pipeline.working.method.base.network == DlibResNet()
 
 
 @given(st.sampled_from([HOG(), LBP(), TPLBP()]), st.integers(0, 34), st.sampled_from([1e-5, 0.02, 0.3, 255, 65535]))

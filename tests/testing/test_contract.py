@@ -189,6 +189,6 @@ def test_scikit_learn_can_tell_whether_a_method_is_fitted():
 def test_fusion_passes_on_all_that_its_method_needs(name):
     base = configured(name).pipeline.method
     own, wrapped = vars(base.needs), vars(Fusion(base=base).needs)
-    adapted = {"photometric", "own_photometric", "network_parameter", "gallery_copies", "extra_bytes"}
+    adapted = {"photometric", "own_photometric", "gallery_copies", "extra_bytes"}
     assert {key for key in own if own[key] != wrapped[key]} <= adapted
     assert wrapped["extra_bytes"](100, 10) == own["extra_bytes"](100, 40)

@@ -9,7 +9,9 @@ import numpy as np
 from fr_bench.errors import SettingError
 from fr_bench.faces import Faces
 from fr_bench.features.base import Features
-from fr_bench.methods.base import EmbeddingMethod, require_pictures, unless
+from fr_bench.features.network import Network, NetworkCrops
+from fr_bench.methods.adapted import AdaptedNetwork
+from fr_bench.methods.base import EmbeddingMethod, Needs, Working, require_pictures, unless
 from fr_bench.methods.recommended.camera import Camera
 from fr_bench.methods.recommended.enlarge import Enlarger, learn_enlarger
 from fr_bench.methods.recommended.filters import learn_filters
@@ -21,7 +23,7 @@ from fr_bench.methods.recommended.surprise import learn_cell_model
 from fr_bench.methods.recommended.vectors import VectorDescriber, learn_vector_describer
 from fr_bench.numerics.scatter import centred, class_means, gram
 from fr_bench.numerics.vectors import unit
-from fr_bench.settings import Fraction, Range, Seed
+from fr_bench.settings import Fraction, Natural, Range, Seed
 from fr_bench.support.arrays import Array, in_blocks, row_blocks
 from fr_bench.support.threads import steady_rounding
 
@@ -36,6 +38,7 @@ FILTER_FACES, TRAINING_FACES = 200, 1000
 # The views of each gallery face that show how a cell varies, and the source's weight against the gallery's views.
 CELL_VIEWS, SOURCE_WEIGHT = 4, 3
 BLOCK_FACES, BLOCK_VIEWS = 512, 2048
+LUMA = np.array([0.299, 0.587, 0.114])
 
 # Any smaller, and a Cholesky factorisation in float32 may fail.
 Ridge = Annotated[float, Range(0.01, 1e6)]
@@ -68,10 +71,11 @@ class Recommended(EmbeddingMethod):
         low_vector_ridge: `ridge` for feature vectors of shrunk probes.
         network: Features to describe the pictures with as well.
         network_share: Their weight in the score.
-        seed: Of the views and the k-means.
+        steps: Of adapting a network that is given as the features. With 0 it stays as it is.
+        seed: Of the views, the k-means and the adapting.
 
     Attributes:
-        branches_: The network, if there is one, with its share.
+        branch_: The fit on the network's vectors, if there is one.
         describer_: What turns a face into local features.
         axes_: Their principal axes.
         mean_: The gallery's centre on those axes.
@@ -80,8 +84,6 @@ class Recommended(EmbeddingMethod):
 
     photometric = "none"
     spares_source = aligned = True
-    # On shrunk probes a network does better beside the learned filters than alone.
-    network_parameter = "network"
 
     patch_sides: list[Annotated[int, Range(3, 15)]] = field(default_factory=lambda: [3, 5])
     filter_pairs: Annotated[int, Range(1, 256)] = 16
@@ -103,11 +105,28 @@ class Recommended(EmbeddingMethod):
     low_vector_ridge: Ridge = 0.6
     network: Features | None = None
     network_share: Fraction = 0.6
+    steps: Natural = AdaptedNetwork.steps
     seed: Seed = 0
 
     @property
     def coupled(self) -> bool:
         return True
+
+    @property
+    def needs(self) -> Needs:
+        return replace(super().needs, colour=bool(self.network and self.network.colour))
+
+    def on(self, features: Features, shrunk: bool) -> Working:
+        if not isinstance(features, Network) or self.network:
+            return Working(self, features)
+        if self.steps and features.adaptable:
+            adapted = AdaptedNetwork(network=features, steps=self.steps, seed=self.seed)
+            return Working(adapted, NetworkCrops(network=features))
+        notes = (
+            ("Only a face network in an ONNX file can be adapted, so this one stays as it is.",) if self.steps else ()
+        )
+        # On shrunk probes it then does better beside the learned filters than alone.
+        return Working(replace(self, network=features), Features(), notes) if shrunk else Working(self, features, notes)
 
     def files(self) -> list[Path]:
         return self.network.files() if self.network else []
@@ -121,7 +140,8 @@ class Recommended(EmbeddingMethod):
             unless(pictures, "features=pixels", *of_pictures.split())
             | unless(pictures and shrunk, "features=pixels, and shrunk probes", "enlarge")
             | unless(not pictures or self.network, "feature vectors", "vector_ridge", "low_vector_ridge")
-            | unless(self.network, "a network as the features, and shrunk probes", "network_share")
+            | unless(self.network, "a network that is not adapted, and shrunk probes", "network_share")
+            | unless(not self.steps, "a face network in an ONNX file", "steps")
         )
 
     def check(self, prefix: str = "") -> None:
@@ -130,9 +150,14 @@ class Recommended(EmbeddingMethod):
             raise SettingError(f"{prefix}patch_sides must list odd numbers, as in [3,5], not {self.patch_sides}.")
 
     def learn(self, source: Faces, gallery: Faces) -> None:
-        generator, pictures = np.random.default_rng(self.seed), gallery.samples.ndim == 3
-        gallery, some_source = _spread(gallery, TRAINING_FACES), _spread(source, TRAINING_FACES)
-        self.branches_ = self._branches(source, gallery)
+        generator, pictures = np.random.default_rng(self.seed), gallery.samples.ndim > 2
+        gallery = _spread(gallery, TRAINING_FACES)
+        self.branch_ = None
+        if self.network:
+            require_pictures(gallery, self)
+            self.branch_ = NetworkBranch(self.network, replace(self, network=None), source, gallery)
+        source, gallery = source.with_pictures(_grey), gallery.with_pictures(_grey)
+        some_source = _spread(source, TRAINING_FACES)
         # The filters' k-means magnifies rounding error.
         with steady_rounding(pictures):
             self.describer_: PictureDescriber | VectorDescriber = (
@@ -153,8 +178,9 @@ class Recommended(EmbeddingMethod):
         samples = np.asarray(samples)
 
         def embed(block: slice) -> Array:
-            faces = samples[block], None if low is None else low[block]
-            return self._embed(self.describer_.enrolled(*faces), [each.enrolled(*faces) for _, each in self.branches_])
+            faces, small = samples[block], None if low is None else low[block]
+            described = self.describer_.enrolled(_grey(faces), None if small is None else _grey(small))
+            return self._embed(described, self.branch_.enrolled(faces, small) if self.branch_ else None)
 
         return in_blocks(embed, len(samples), 1, BLOCK_FACES, np.float32)
 
@@ -163,29 +189,19 @@ class Recommended(EmbeddingMethod):
 
         def embed(block: slice) -> Array:
             faces = samples[block]
-            return self._embed(self.describer_.probes(faces), [each.probes(faces) for _, each in self.branches_])
+            return self._embed(
+                self.describer_.probes(_grey(faces)), self.branch_.probes(faces) if self.branch_ else None
+            )
 
         return in_blocks(embed, len(samples), 1, BLOCK_FACES, np.float32)
 
     def remember(self, gallery: Faces) -> None:
         self.templates_ = gallery.rows(lambda faces: self.transform(faces.samples, faces.low), np.float32)
 
-    def _branches(self, source: Faces, gallery: Faces) -> list[tuple[float, NetworkBranch]]:
-        """Other views of the pictures, each with its share of the score."""
-        branches: list[tuple[float, NetworkBranch]] = []
-        if self.network:
-            require_pictures(gallery, self)
-            branches.append(
-                (self.network_share, NetworkBranch(self.network, replace(self, network=None), source, gallery))
-            )
-        return branches
-
-    def _embed(self, features: Array, by_branches: list[Array]) -> Array:
-        """Unit rows, whose products are weighted means of the branches' cosines and the filters'."""
-        joined = unit((self.axes_(features) - self.mean_) @ self.whitening_)
-        for (share, _), other in zip(self.branches_, by_branches, strict=True):
-            joined = unit(np.hstack([(1 - share) ** 0.5 * joined, share**0.5 * other]))
-        return joined
+    def _embed(self, features: Array, by_network: Array | None) -> Array:
+        """Unit rows, whose products are weighted means of the network's cosines and the filters'."""
+        own, share = unit((self.axes_(features) - self.mean_) @ self.whitening_), self.network_share
+        return own if by_network is None else unit(np.hstack([(1 - share) ** 0.5 * own, share**0.5 * by_network]))
 
     def _metric(self, source: Faces, gallery: Faces, enrolled: Array, generator: np.random.Generator) -> Array:
         within, _ = self._scatter(gallery, self.virtual_views, generator)
@@ -199,7 +215,7 @@ class Recommended(EmbeddingMethod):
         places = self.describer_.places[self.axes_.groups]
         within, between = localised(within + SOURCE_WEIGHT * of_source, source_people, enrolled, places, self.locality)
         # The smaller the probes, the fewer directions of the features say who it is.
-        smallness = max(LARGEST_FRAME / max(self.probe_shape_), 1)
+        smallness = max(LARGEST_FRAME / max(self.probe_shape_[:2]), 1)
         return emphasised(
             learn_whitening(within, enrolled, self.ridge, self.contrast), between, self.emphasis * smallness
         )
@@ -253,6 +269,10 @@ class Recommended(EmbeddingMethod):
             mirror=self.mirror,
             steady=shrunk and self.virtual_views > 0,
         )
+
+
+def _grey(samples: Array) -> Array:
+    return samples @ LUMA if samples.ndim == 4 else samples
 
 
 def _spread(faces: Faces, most: int) -> Faces:

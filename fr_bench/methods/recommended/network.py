@@ -29,4 +29,4 @@ class NetworkBranch:
         return self.method.transform_probes(self._vectors(faces))
 
     def _vectors(self, faces: Array) -> Array:
-        return np.mean([unit(flatten(self.network.describe(faces[..., ::way]))) for way in (1, -1)], axis=0)
+        return np.mean([unit(flatten(self.network.describe(faces[:, :, ::way]))) for way in (1, -1)], axis=0)
