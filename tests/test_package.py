@@ -50,7 +50,7 @@ def test_every_part_of_the_package_is_a_stage():
 
 def test_every_component_documents_its_parameters_and_no_others():
     for module in pkgutil.walk_packages([str(PACKAGE)], "fr_bench."):
-        if not module.name.endswith(("__main__", "occlusion_cnn.network", "occlusion_cnn.training")):
+        if not module.name.endswith(("__main__", "occlusion_cnn.network", ".training", ".torch_graph")):
             importlib.import_module(module.name)
     kinds = [Component]
     for kind in kinds:

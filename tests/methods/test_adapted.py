@@ -5,8 +5,9 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import demo_pixels
+from helpers import demo_pixels, scores
 
+from fr_bench.datasets.orl import Demo
 from fr_bench.errors import DataError, MissingWeightsError, NotApplicableError
 from fr_bench.faces import Faces, LazyFaces
 from fr_bench.features.dlib_resnet import DlibResNet
@@ -22,6 +23,7 @@ from fr_bench.numerics.vectors import cosines, unit
 from fr_bench.pictures.align import cut_face
 from fr_bench.pictures.degrade import occluded
 from fr_bench.pictures.picture import Frame
+from fr_bench.pictures.picture_set import PictureSet
 from fr_bench.storage.cache import Cache
 from fr_bench.support.reuse import reusing
 
@@ -225,3 +227,29 @@ def test_other_networks_and_other_crops_are_refused():
         AdaptedNetwork(network=DlibResNet()).fit(None, faces(range(2)))
     with pytest.raises(DataError, match=r"shape \(64, 64, 3\), not \(64, 64\)"):
         AdaptedNetwork(network=export()).fit(None, Faces(pictures(range(2))[..., 0] / 255, np.arange(2)))
+
+
+def through_a_run(*settings, body=CHAIN):
+    export(body)
+    own = "method=recommended", "source=none", "features=onnx", "features.model=./net.onnx", "method.steps=4"
+    return scores(*own, *settings)
+
+
+def test_recommended_adapts_a_network_once_for_every_size_and_damage(monkeypatch):
+    monkeypatch.setenv("FR_BENCH_CACHE", "cache")
+    whole = through_a_run()
+    (entry,) = Cache().folder.glob("adapted-*.npz")
+    for setting in ("preprocess=lr8", "preprocess.occlusion=glasses"):
+        assert not np.allclose(through_a_run(setting), whole)
+    assert list(Cache().folder.glob("adapted-*.npz")) == [entry]
+    pictures = PictureSet(Demo().listing("target").pictures)
+    crops = (pictures.faces(FRAME) / np.float32(255)).reshape(20, 10, *FRAME.shape)
+    alone = AdaptedNetwork(network=export(), steps=4).fit(None, Faces(crops[:, 0], np.arange(20)))
+    np.testing.assert_allclose(whole, alone.decision_function(np.concatenate(crops[:, 1:])), atol=1e-5)
+
+
+def test_a_run_says_when_a_network_cannot_be_adapted_and_can_use_it_as_it_is():
+    odd = CHAIN.replace("Relu(e)", "Softplus(e)")
+    with pytest.raises(NotApplicableError, match=r"Softplus.*method\.steps=0"):
+        through_a_run(body=odd)
+    assert through_a_run("method.steps=0", body=odd).shape == (180, 20)

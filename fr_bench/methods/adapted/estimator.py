@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from fr_bench.errors import DataError, NotApplicableError
+from fr_bench.errors import DataError, NotApplicableError, require_all
 from fr_bench.faces import Faces
 from fr_bench.features.network import Embed, Network
 from fr_bench.features.onnx_model import OnnxModel
@@ -57,6 +57,7 @@ class AdaptedNetwork(EmbeddingMethod):
     seed: Seed = 0
 
     def files(self) -> list[Path]:
+        require_all(lambda: optional_library("torch", "cnn"), self.network.files)
         return self.network.files()
 
     def learn(self, source: Faces, gallery: Faces) -> None:
@@ -78,7 +79,7 @@ class AdaptedNetwork(EmbeddingMethod):
                 small, covered = teacher.teach(SMALL), teacher.teach(COVERED)
             except NotApplicableError as error:
                 raise NotApplicableError(
-                    f"{network.model} cannot be adapted: {error}. method=cosine uses it as it is."
+                    f"{network.model} cannot be adapted: {error}. With method.steps=0 it is used as it is."
                 ) from error
             return teacher.centre, small.content, covered.content, small.colours, small.offsets
 
@@ -88,14 +89,16 @@ class AdaptedNetwork(EmbeddingMethod):
 
     def transform(self, samples: Array) -> Array:
         """A template for small probes, one for sharp probes, and a zero."""
-        frame, network, small = self.network.frame, self.network.load(whole=True), self.small_.load()
+        frame, network = self.network.frame, self.network.load(whole=True)
+        small, covered = self.small_.load(), self.covered_.load()
 
         def enrol(sample: Array) -> Array:
             face = eight_bit(sample)
             sides = face, cv2.flip(face, 1)
             whole = self._mean(network, list(sides))
             views = [shrunk(sides[index % 2], frame, size) for index, size in enumerate(ENROLLED_SIZES)]
-            return np.concatenate([unit(whole + SMALL_WEIGHT * self._mean(small, views)), whole, [0]]) / 2**0.5
+            templates = whole + SMALL_WEIGHT * self._mean(small, views), whole + self._mean(covered, list(sides))
+            return np.concatenate([*map(unit, templates), [0]]) / 2**0.5
 
         return np.array(map_in_threads(enrol, list(samples), "Enrolling"), np.float32)
 
