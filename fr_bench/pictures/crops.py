@@ -14,9 +14,9 @@ from fr_bench.pictures.search import Face, close_look
 from fr_bench.pictures.tightness import typical_eyes
 from fr_bench.support.arrays import Array
 from fr_bench.support.fingerprint import file_fingerprint
-from fr_bench.support.reuse import Store
+from fr_bench.support.reuse import NO_CACHE, Store
 
-_AVERAGED = 500
+_AVERAGED = 200
 # A layout that is this near a known one is taken to be that one.
 _SAME_DISTANCE, _SAME_LEVEL = 0.12, 0.04
 # In the picture's own pixels. A detector that differs from the layout by less knows no better.
@@ -51,18 +51,24 @@ def is_ready_crop(picture: Picture) -> bool:
     return not (picture.eyes or picture.standard or picture.faceless)
 
 
-def layout_of(pictures: PictureSet, network: Frame | None) -> Layout:
-    """That of the mean of the ready crops. They may have been cut for the `network` already."""
+def layout_of(pictures: PictureSet, network: Frame | None, cache: Store = NO_CACHE) -> Layout:
+    """That of the mean of the ready crops. Unless they were cut for the `network`, a detector corrects it for one."""
     if not (crops := [picture for picture in pictures.pictures if is_ready_crop(picture)]):
         return STANDARD_LAYOUT
     some = pictures.only(crops[:: -(-len(crops) // _AVERAGED)])
-    width, height = np.median(some.boxes()[:, 2:] - some.boxes()[:, :2], axis=0)
+    boxes = some.boxes()
+    extents = boxes[:, 2:] - boxes[:, :2]
+    width, height = np.median(extents, axis=0)
     rows = round(STANDARD_SIZE * np.clip(height / width, 0.5, 2))
-    if not (found := typical_eyes(resize(some.faces().mean(axis=0, dtype=np.float32), STANDARD_SIZE, rows))):
-        return STANDARD_LAYOUT
-    known = [Layout.of(network)] if network and (width, height) == (network.width, network.height) else []
-    known += [STANDARD_LAYOUT] if rows == STANDARD_SIZE else []
-    return next(filter(Layout(*found).is_near, known), Layout(*found))
+    found = typical_eyes(resize(some.faces().mean(axis=0, dtype=np.float32), STANDARD_SIZE, rows))
+    layout = Layout(*found or STANDARD_LAYOUT)
+    if network is None:
+        return STANDARD_LAYOUT if rows == STANDARD_SIZE and layout.is_near(STANDARD_LAYOUT) else layout
+    if (width, height) == (network.width, network.height) and layout.is_near(Layout.of(network)):
+        return Layout.of(network)
+    x1, y1, x2, y2 = _detected(some, [layout.face_in(box) for box in boxes], cache).T
+    shares = np.column_stack([np.hypot(x2 - x1, y2 - y1), (y1 + y2 + 1) / 2 - boxes[:, 1]]) / extents
+    return Layout(*np.median(shares, axis=0).tolist())
 
 
 def with_eyes_in_crops(pictures: PictureSet, layout: Layout, network: Frame | None, cache: Store) -> PictureSet:

@@ -22,7 +22,7 @@ _PARTS = {
 }
 # Faces are compared with so many pixels between the eyes, within this reach of them.
 _APART = 12
-_SIDEWAYS, _ABOVE, _BELOW = 12, 7, 18
+_SIDEWAYS, _ABOVE, _BELOW = 11, 7, 18
 # Eye distances to try, as shares of the crop's width.
 _DISTANCES = np.geomspace(0.14, 0.66, 53)
 _LEAST_LIKENESS = 0.5

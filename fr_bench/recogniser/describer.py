@@ -70,7 +70,7 @@ class Describer(Component):
     def layout(self, pictures: PictureSet) -> Layout | None:
         """Where the ready crops among them have their eyes, or None if the method takes such a picture whole."""
         is_aligned = self._face_network is not None or (self.needs.aligned and not self.features.takes_originals)
-        return layout_of(pictures, self._face_network) if is_aligned else None
+        return layout_of(pictures, self._face_network, self.cache) if is_aligned else None
 
     def located(self, pictures: PictureSet, layout: Layout | None, as_source: bool = False) -> PictureSet:
         """With eye points for the ready crops, given the gallery's `layout`. A source has its own in each database."""
@@ -79,7 +79,7 @@ class Describer(Component):
         network, databases = self._face_network, dict[str, list[Picture]]()
         for picture in pictures.pictures if as_source else []:
             databases.setdefault(picture.database, []).append(picture)
-        parts = [(own, layout_of(own, network)) for own in map(pictures.only, databases.values())]
+        parts = [(own, layout_of(own, network, self.cache)) for own in map(pictures.only, databases.values())]
         found = [with_eyes_in_crops(*part, network, self.cache) for part in parts or [(pictures, layout)]]
         joined = PictureSet((p for part in found for p in part.pictures), self.cache) if found[1:] else found[0]
         return joined if network else as_tight_as(joined, layout, self.cache)

@@ -83,7 +83,7 @@ class AdaptedNetwork(EmbeddingMethod):
                 ) from error
             return teacher.centre, small.content, covered.content, small.colours, small.offsets
 
-        key = setting, [file_fingerprint(path) for path in self.files()], installed(self.libraries)
+        key = setting, [file_fingerprint(path) for path in network.files()], installed(self.libraries)
         self.centre_, small, covered, *scaling = lent.get().fetch("adapted", key, train)
         self.small_, self.covered_ = Student(small, *scaling), Student(covered, *scaling)
 
