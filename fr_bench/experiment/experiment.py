@@ -88,7 +88,11 @@ class Experiment:
             if method.needs.source:
                 raise method.needs_source_error()
             raise SettingError("select=source chooses parameters on a source. Name one, as in source=demo.")
-        points = grid_points(method, grid, options.select)
+        points, working = grid_points(method, grid, options.select), pipeline.working.method
+        if type(working) is not type(method) and not any(
+            hasattr(working, key.partition(".")[0]) for point in points for key in point
+        ):
+            points = [{}]  # these features put another method in its place
         return cls(pipeline, source, target, task, options, points, config, arguments, seeds)
 
     @property

@@ -7,7 +7,7 @@ import shlex
 import time
 import warnings
 from collections.abc import Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -21,6 +21,7 @@ from fr_bench.experiment.summary import chance_notes
 from fr_bench.pictures.detect import require_detectors
 from fr_bench.pictures.picture import Picture
 from fr_bench.pictures.picture_set import PictureSet
+from fr_bench.recogniser.describer import Describer
 from fr_bench.settings import GROUPS
 from fr_bench.storage.cache import Cache
 from fr_bench.storage.identity import Identity
@@ -91,7 +92,10 @@ class Runner:
                 except DataError as error:
                     faults.append(f"In the {use}: {error}")
         except MissingError:
-            listings = (partial(_require_listing, getattr(experiment, role), use) for role, use in uses.items())
+            listings = (
+                partial(_require_listing, experiment.pipeline, getattr(experiment, role), use)
+                for role, use in uses.items()
+            )
             require_all(experiment.pipeline.files, *listings)
             raise
         if faults:
@@ -113,6 +117,8 @@ class Runner:
         # Which pictures share their people's labels counts, but not the name of the folder that says so.
         sharing = ascii([databases.setdefault(p.database, len(databases)) for p in pictures])
         run = experiment.names, experiment.task.use, replace(options, output_dir=""), experiment.target.copies
+        with suppress(MissingError):  # crops that were cut for the network need none
+            weights += pipeline.files_for(pictures)
         files = {os.path.abspath(path): self._file_digest(path) for path in weights}
         parts = pipeline, pipeline.working.method, experiment.grid
         given = run, data, sharing, _placeless(notes, pictures), ascii(pipeline.features.by_name(pictures))
@@ -163,9 +169,10 @@ class Runner:
         return run
 
 
-def _require_listing(dataset: Dataset, use: Use) -> None:
+def _require_listing(pipeline: Describer, dataset: Dataset, use: Use) -> None:
     try:
-        require_detectors(dataset.listing(use).pictures)
+        require_detectors(pictures := dataset.listing(use).pictures)
+        pipeline.files_for(pictures)
     except MissingError:
         raise
     except DataError:

@@ -1,5 +1,6 @@
 """Giving eye points to ready-cropped faces, for whatever depends on where the eyes are."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ STANDARD_LAYOUT = Layout.of(STANDARD)
 
 
 def is_ready_crop(picture: Picture) -> bool:
-    return not (picture.eyes or picture.standard or picture.faceless)
+    return not (picture.eyes or picture.standard or picture.faceless or picture.detector)
 
 
 def layout_of(pictures: PictureSet, network: Frame | None, cache: Store = NO_CACHE) -> Layout:
@@ -105,15 +106,19 @@ def as_tight_as(pictures: PictureSet, layout: Layout, cache: Store) -> PictureSe
     return PictureSet(map(moved, pictures.pictures, pictures.boxes()), cache)
 
 
-def _detected(crops: PictureSet, expected: list[Face], cache: Store) -> Array:
+def crop_detector_weights() -> Path:
     try:
-        weights = file_fingerprint(detector_weights(Detector()))
+        return detector_weights(Detector())
     except MissingWeightsError as error:
         raise MissingWeightsError(
             f"A face network needs the eyes of ready-cropped faces, which a detector finds. {error} "
             "If they are the standard crop, set target.align=standard (or source.align=standard).",
             "a face detector",
         ) from error
+
+
+def _detected(crops: PictureSet, expected: list[Face], cache: Store) -> Array:
+    weights = file_fingerprint(crop_detector_weights())
     look = open_detector(Detector())
 
     def work(index: int, pixels: Array) -> Face:

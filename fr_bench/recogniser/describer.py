@@ -15,7 +15,14 @@ from fr_bench.features.base import Features
 from fr_bench.features.network import Network, NetworkCrops
 from fr_bench.methods.base import Method, Needs, Working
 from fr_bench.numerics.scatter import class_means
-from fr_bench.pictures.crops import Layout, as_tight_as, layout_of, with_eyes_in_crops
+from fr_bench.pictures.crops import (
+    Layout,
+    as_tight_as,
+    crop_detector_weights,
+    is_ready_crop,
+    layout_of,
+    with_eyes_in_crops,
+)
 from fr_bench.pictures.detect import with_eyes_found
 from fr_bench.pictures.photometric import normalise
 from fr_bench.pictures.picture import Detector, Frame, Picture
@@ -165,6 +172,10 @@ class Describer(Component):
     def files(self) -> list[Path]:
         require_all(self.needs.files, self.features.files)
         return [*self.needs.files(), *self.features.files()]
+
+    def files_for(self, pictures: Sequence[Picture]) -> list[Path]:
+        """The further weights that these pictures may need."""
+        return [crop_detector_weights()] if self._face_network and any(map(is_ready_crop, pictures)) else []
 
     @property
     def face_size(self) -> int:

@@ -94,6 +94,7 @@ def test_a_mirrored_gallery_picture_is_a_copy(cli, name, status):
 def test_all_that_is_missing_is_named_at_once(cli, no_hub):
     refusal = cli("method=fld", "features=sface", "source=muct", "target=folder", write_people("set")).refusal
     assert all(name in refusal for name in ("face_recognition_sface", "face_detection_yunet", "'muct'"))
+    assert "face_detection_yunet" in cli(*CROPPED, "features=sface", "target.root=set").refusal
 
 
 @pytest.mark.parametrize("step", [5, 25])

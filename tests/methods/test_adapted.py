@@ -241,6 +241,7 @@ def test_recommended_adapts_a_network_once_for_every_size_and_damage(monkeypatch
     (entry,) = Cache().folder.glob("adapted-*.npz")
     for setting in ("preprocess=lr8", "preprocess.occlusion=glasses"):
         assert not np.allclose(through_a_run(setting), whole)
+    np.testing.assert_array_equal(through_a_run("select=crossfit"), whole)
     assert list(Cache().folder.glob("adapted-*.npz")) == [entry]
     pictures = PictureSet(Demo().listing("target").pictures)
     crops = (pictures.faces(FRAME) / np.float32(255)).reshape(20, 10, *FRAME.shape)

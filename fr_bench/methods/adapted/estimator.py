@@ -1,5 +1,6 @@
 """The adapted network as an estimator: which copy sees a probe, and what is enrolled for it."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,8 @@ from fr_bench.support.weights import optional_library
 
 # The most faces of the source, and of the gallery, that are learned from.
 TRAINING_FACES = 3000
+# PyTorch, the copies and their gradients, for a network of the size of SFace.
+TRAINING_BYTES = 1.2e9
 # Any more, and a few faces would push out what the network knows of everyone else.
 MOST_STEPS_A_FACE = 5
 # For small probes, a face is enrolled at these sizes too, with this weight beside the network's own embedding.
@@ -59,6 +62,10 @@ class AdaptedNetwork(EmbeddingMethod):
     def files(self) -> list[Path]:
         require_all(lambda: optional_library("torch", "cnn"), self.network.files)
         return self.network.files()
+
+    def extra_bytes(self, source: int, gallery: int) -> float:
+        faces = min(source, TRAINING_FACES) + min(gallery, TRAINING_FACES) + self.steps
+        return TRAINING_BYTES + 3 * faces * math.prod(self.network.frame.shape)
 
     def learn(self, source: Faces, gallery: Faces) -> None:
         if not isinstance(network := self.network, OnnxModel):
