@@ -18,7 +18,9 @@ from fr_bench.support.fingerprint import file_fingerprint
 from fr_bench.support.reuse import NO_CACHE, Store
 
 _AVERAGED = 200
-# A layout that is this near a known one is taken to be that one.
+# A crop whose eye distance is this near the standard one's is best taken whole, with its hair and outline.
+_WHOLE_DISTANCE = 0.22
+# A layout that is this near a network's is taken to be that one.
 _SAME_DISTANCE, _SAME_LEVEL = 0.12, 0.04
 # In the picture's own pixels. A detector that differs from the layout by less knows no better.
 _DETECTOR_ERROR = 1.5
@@ -64,7 +66,7 @@ def layout_of(pictures: PictureSet, network: Frame | None, cache: Store = NO_CAC
     found = typical_eyes(resize(some.faces().mean(axis=0, dtype=np.float32), STANDARD_SIZE, rows))
     layout = Layout(*found or STANDARD_LAYOUT)
     if network is None:
-        return STANDARD_LAYOUT if rows == STANDARD_SIZE and layout.is_near(STANDARD_LAYOUT) else layout
+        return STANDARD_LAYOUT if abs(layout.distance / STANDARD_LAYOUT.distance - 1) < _WHOLE_DISTANCE else layout
     if (width, height) == (network.width, network.height) and layout.is_near(Layout.of(network)):
         return Layout.of(network)
     x1, y1, x2, y2 = _detected(some, [layout.face_in(box) for box in boxes], cache).T
@@ -93,7 +95,7 @@ def as_tight_as(pictures: PictureSet, layout: Layout, cache: Store) -> PictureSe
     Tight crops then keep all their detail, and looser faces are cut to match them.
     """
     zoom = layout.distance / STANDARD_LAYOUT.distance
-    if zoom < 1 + _SAME_DISTANCE or not pictures:
+    if zoom <= 1 or not pictures:
         return pictures
 
     def moved(picture: Picture, box: Array) -> Picture:

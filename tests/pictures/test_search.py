@@ -80,17 +80,18 @@ def crops(rows, columns, people=range(20)):
     return PictureSet(Picture(str(path), path.stem) for path in paths)
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(slice(0, 112), slice(0, 92)), (slice(32, 106), slice(14, 78))])
+@pytest.mark.parametrize(("rows", "columns"), [(slice(22, 110), slice(10, 82)), (slice(32, 106), slice(14, 78))])
 def test_a_crops_tightness_is_read_from_the_mean_face(rows, columns):
     pictures = crops(rows, columns)
     eyes = with_eyes_in_crops(pictures, layout_of(pictures, None), None, NO_CACHE).pictures[0].eyes
     np.testing.assert_allclose(np.array(eyes).view(complex), EYES - complex(columns.start, rows.start), atol=3.5)
 
 
-def test_crops_that_show_no_face_or_are_known_to_be_standard_are_left_whole():
+def test_crops_that_show_no_face_or_are_about_standard_are_left_whole():
     noise = np.random.default_rng(0).integers(256, size=(64, 64), dtype=np.uint8)
     tight = [picture._replace(standard=True) for picture in crops(slice(32, 106), slice(14, 78)).pictures]
-    for pictures in map(PictureSet, ([Picture(str(save(noise, "noise.png")), "")], tight)):
+    usual = crops(slice(0, 112), slice(0, 92)).pictures
+    for pictures in map(PictureSet, ([Picture(str(save(noise, "noise.png")), "")], tight, usual)):
         assert layout_of(pictures, None) == STANDARD_LAYOUT
         assert with_eyes_in_crops(pictures, STANDARD_LAYOUT, None, NO_CACHE) is pictures
 
