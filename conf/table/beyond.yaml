@@ -134,6 +134,17 @@ recommended_hard:
     - *edfl
   columns: *hard
 
+recommended_hard_lead:
+  title: "The recommended method minus the plain alternatives, under covers and hard light, in points of rank-1"
+  row_heading: Rival
+  common: {source: muct, preprocess: hr, combine: difference}
+  rows:
+    - {label: cosine after Tan-Triggs, parts: [*recommended, *tan_triggs]}
+    - {label: FLD after Tan-Triggs, parts: [*recommended, *fld_tan_triggs]}
+    - {label: cosine on LBP, parts: [*recommended, *lbp]}
+    - {label: FLD on HOG, parts: [*recommended, *fld_hog]}
+  columns: *hard
+
 _colour: &colour {source: lfw_colour_generic, target: lfw_colour, features: sface}
 _damage: &damage
   - {label: whole, group: Probe size, preprocess: hr}

@@ -16,8 +16,8 @@ from fr_bench.support.arrays import Array
 
 # The light at a pixel is the mean of a Gaussian window, whose deviation is this share of the face's side.
 LIGHT_WINDOW = 1 / 32
-# So that noise in the shadows stays small: the light gains this share of the face's mean, and a pixel of its light.
-DARKEST, LIFT = 0.01, 0.25
+# So that noise in the shadows stays small, that is averaged with the face's mean, and a pixel gains this share of it.
+LIFT = 0.25
 # Where a cell's weight falls to one half, in pixels of the standard crop.
 OVAL_HALF_WIDTH, OVAL_HALF_HEIGHT = 28, 34
 # Surprise is measured from this quantile of a face's cells, so that blur or noise all over it costs no trust.
@@ -94,7 +94,7 @@ def log_brightness(faces: Array, even_light: bool) -> Array:
     if even_light:
         size = faces.shape[1]
         windows = gaussian_windows(size, size, LIGHT_WINDOW * size)
-        light = DARKEST * light + windows @ faces @ windows.T
+        light = (light + windows @ faces @ windows.T) / 2
     return np.log(faces / np.where(light > 0, light, 1) + LIFT)
 
 
