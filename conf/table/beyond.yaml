@@ -153,7 +153,6 @@ _damage: &damage
   - *px8
   - {label: glasses, group: Cover, preprocess: hr, preprocess.occlusion: glasses}
   - {label: block, group: Cover, preprocess: hr, preprocess.occlusion: block}
-  - {label: mask, group: Cover, preprocess: hr, preprocess.occlusion: mask}
 _sface_note: &sface_note >-
   A quantised copy of SFace, which has seen far more faces than the source holds, perhaps of these people.
 
@@ -164,7 +163,6 @@ recommended_network:
   rows:
     - *recommended
     - &no_source {label: "recommended, no source", method: recommended, source: none}
-    - &unadapted {label: "recommended, no adapting", method: recommended, method.steps: 0}
     - &alone {label: SFace alone, method: cosine, method.cross_resolution: true}
     - &sface_fld {label: FLD on SFace, method: fld}
     - &sface_adasda {label: AdaSDA on SFace, method: adasda}
@@ -179,7 +177,6 @@ recommended_network_lead:
     - {label: SFace alone, parts: [*recommended, *alone]}
     - {label: FLD on SFace, parts: [*recommended, *sface_fld]}
     - {label: AdaSDA on SFace, parts: [*recommended, *sface_adasda]}
-    - {label: "recommended, no adapting", parts: [*recommended, *unadapted]}
   columns: *damage
 
 pretrained:

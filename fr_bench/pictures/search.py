@@ -84,7 +84,7 @@ def find_faces(pixels: Array, look: Look, choice: Choice) -> list[Face]:
                 if any(abs(centre - face.centre) < face.size / 3 for face in sure()):
                     continue
                 if face := close_look(pixels, look, centre, size):
-                    twins = [each for each in faces if abs(each.centre - face.centre) < min(each.size, face.size) / 2]
+                    twins = [each for each in faces if abs(each.centre - face.centre) < min(each.size, face.size) / 3]
                     faces = [each for each in faces if each not in twins]
                     faces.append(max([face, *twins], key=lambda each: each.confidence))
     return sorted(sure(), key=cost) or sorted(faces, key=lambda face: -face.confidence)[:1]

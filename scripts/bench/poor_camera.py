@@ -7,7 +7,6 @@ lfw_colour, is written to results/; develop on lfw_colour_dev.
 import csv
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import cv2
@@ -17,8 +16,8 @@ from measure import write_rows
 
 import fr_bench
 from fr_bench.datasets.base import by_person
-from fr_bench.evaluation.comparison import Tally
-from fr_bench.evaluation.intervals import rate
+from fr_bench.evaluation.comparison import Tally, difference
+from fr_bench.evaluation.intervals import Rate, rate
 from fr_bench.experiment.reading import settled_listing
 from fr_bench.pictures.detectors import detector_weights
 from fr_bench.pictures.picture import EYE_DISTANCE, Detector, Picture
@@ -84,8 +83,12 @@ def ours(method: str, manifest: Path) -> tuple[np.ndarray, np.ndarray]:
     return run.results().splits[0].ranks == 1, np.array(eyes).view(complex).mean(axis=1)
 
 
+def with_interval(figure: Rate) -> str:
+    return "{:.1f} ({:.1f} to {:.1f})".format(*(100 * each for each in figure))
+
+
 def percent(successes: np.ndarray, people: np.ndarray) -> str:
-    return "{:.1f} ({:.1f} to {:.1f})".format(*(100 * each for each in rate(successes, people)))
+    return with_interval(rate(successes, people))
 
 
 def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
@@ -107,7 +110,6 @@ def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
     listed = manifest("frames.csv", [(path, person, "probe", "") for path, person in zip(frames, truth, strict=True)])
     rows, tallies = [], []
     for label in ("OpenCV loop", "OpenCV loop, frames doubled", *(methods or ("cosine", "recommended"))):
-        started = time.process_time()
         if label.startswith("OpenCV"):
             seen, named = map(
                 np.array, zip(*opencv_loop(gallery, frames, 2 if "," in label else 1, folder), strict=True)
@@ -115,13 +117,14 @@ def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
             right = named == truth
         else:
             right, seen = ours(label, listed)
-        seconds, found = time.process_time() - started, abs(seen - places) < sizes / 4
+        found = abs(seen - places) < sizes / 4
         tallies.append(Tally.of(right, truth, [np.array(frames, str)]))
         for size in (*SIZES, "all"):
             own = np.ones(len(sizes), bool) if size == "all" else sizes == size
             rows.append({"route": label, "size": size, "frames": int(own.sum())})
             rows[-1] |= {"found": percent(found[own], truth[own]), "rank1": percent(right[own], truth[own])}
-            rows[-1] |= {"cpu_seconds": round(seconds) if size == "all" else ""}
+            rows[-1] |= {"lead over the loop": ""}
+        rows[-1] |= {"lead over the loop": with_interval(difference(tallies[-1], tallies[0]))}
 
     clips = []
     for clip, picture in enumerate(later[-CLIPS:]):

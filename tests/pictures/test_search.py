@@ -65,6 +65,18 @@ def test_a_small_central_face_beats_a_large_one_unless_the_largest_is_asked_for(
     assert find_faces(pixels, look, "largest")[0].centre.real < 306
 
 
+def test_faces_that_are_cheek_to_cheek_stay_two():
+    def sees_two_spots(pixels):
+        spots = [np.nonzero(pixels == level) for level in (200, 250)]
+        centres = [complex(columns.mean(), rows.mean()) for rows, columns in spots if len(rows)]
+        size = 2.4 * abs(centres[0] - centres[1]) if centres[1:] else 0
+        return [Sighting(each, size, (each - size / 6, each + size / 6), 0.95) for each in centres if size]
+
+    pixels = np.full((96, 96), GREY, np.uint8)
+    pixels[44:52, 44:52], pixels[44:52, 70:78] = 200, 250
+    assert [round(face.centre.real, -1) for face in find_faces(pixels, sees_two_spots, "central")] == [50, 70]
+
+
 @pytest.mark.parametrize("turns", [1, 2, 3])
 def test_a_turned_photograph_gives_the_upright_crop(look, turns):
     def crop(pixels):
