@@ -14,7 +14,6 @@ import fr_bench
 from fr_bench.datasets.cacd import CACD
 from fr_bench.datasets.cas import CASPEAL
 from fr_bench.datasets.dfw import DFW
-from fr_bench.datasets.eyes import ordered
 from fr_bench.datasets.feret import FERET, FERET200x7, GreyFERET
 from fr_bench.datasets.lfw import LFW
 from fr_bench.datasets.mat import MatFile
@@ -24,6 +23,7 @@ from fr_bench.datasets.yale import Yale, YaleB
 from fr_bench.datasets.ytf import YouTubeFaces
 from fr_bench.errors import DataError, MissingDatabaseError
 from fr_bench.experiment.reading import settled_listing
+from fr_bench.pictures.align import in_order
 from fr_bench.pictures.load import load_faces
 from fr_bench.pictures.picture import Frame
 from fr_bench.storage.runs import Run
@@ -87,7 +87,7 @@ def feret(tree_data, monkeypatch):
 def test_feret(feret, licensed_trees):
     assert roles(FERET()) == {"gallery": 12, "fb": 11, "dup1": 9, "dup2": 4}
     listing = FERET(missing_eyes="typical").listing("target")
-    guessed = [p for p in listing.pictures if ordered(p.eyes) != licensed_trees[1].truth[name_of(p)]]
+    guessed = [p for p in listing.pictures if in_order(p.eyes) != licensed_trees[1].truth[name_of(p)]]
     assert [name_of(picture) for picture in guessed] == ["00002_930831_fa"]
     assert guessed[0].path in listing.notes[-1]
     with pytest.raises(DataError, match="00002_930831_fa"):
@@ -99,7 +99,7 @@ def test_feret(feret, licensed_trees):
 def test_feret_eyes_are_detected_and_a_probe_without_a_face_is_a_miss(feret, models, licensed_trees, cli):
     arguments = ["method=pca", "source=demo", "target=feret"]
     found = settled_listing(FERET(), "target").pictures[1]
-    assert ordered(found.eyes) == pytest.approx(licensed_trees[1].truth[name_of(found)], abs=9)
+    assert in_order(found.eyes) == pytest.approx(licensed_trees[1].truth[name_of(found)], abs=9)
     before = fr_bench.run(*arguments).set_index("probe_set")
     hits = Run.open(Path(before.folder["fb"])).results().splits[0].ranks[1:3] == 1
     assert hits.any()
@@ -151,7 +151,7 @@ def test_grey_feret_and_its_subset(tree_data, licensed_trees):
         ("00019bd", "probe"),
     ]
     assert roles(FERET200x7()) == {"gallery": 6, "probe": 36}
-    assert all(ordered(picture.eyes) == licensed_trees[1].truth[name_of(picture)] for picture in pictures)
+    assert all(in_order(picture.eyes) == licensed_trees[1].truth[name_of(picture)] for picture in pictures)
 
 
 def test_scface(tree_data, licensed_trees):
