@@ -1,6 +1,6 @@
 """fr-bench beside a plain OpenCV loop over YuNet and SFace, on frames of a poor camera that are made from LFW.
 
-Usage: poor_camera.py [DATASET [METHOD ...]]. It needs FR_BENCH_DATA and FR_BENCH_MODELS. Only the default dataset,
+Usage: poor_camera.py [DATASET]. It needs FR_BENCH_DATA and FR_BENCH_MODELS. Only the default dataset,
 lfw_colour, is written to results/; develop on lfw_colour_dev.
 """
 
@@ -31,6 +31,11 @@ FRAMES_A_SIZE, CLIPS, FRAMES_A_CLIP = 50, 158, 4
 NOISE, QUALITY = 3, 80
 # Low, which is kindest to the loop: it takes the likeliest face.
 LOOP_CONFIDENCE = 0.3
+OURS = {
+    "cosine": ("method=cosine", "source=none"),
+    "recommended": ("method=recommended", "source=none"),
+    "recommended, with a source": ("method=recommended", "source=lfw_colour_generic"),
+}
 
 
 def shoot(picture: Picture, size: float, shape: tuple[int, int], path: Path, generator) -> complex:
@@ -74,7 +79,7 @@ def opencv_loop(gallery: list[Picture], frames: list[Path], zoom: int, folder: P
 
 def ours(method: str, manifest: Path) -> tuple[np.ndarray, np.ndarray]:
     """Whether each probe was named rightly, and the point between the eyes in each probe picture."""
-    settings = f"method={method}", "features=sface", "source=none", "preprocess=native", "target=manifest"
+    settings = *OURS[method], "features=sface", "preprocess=native", "target=manifest"
     result = fr_bench.run(*settings, f"target.root={manifest}", f"output_dir={manifest.parent}/outputs")
     run = Run.open(Path(result.folder[0]))
     with (run.folder / "pictures.csv").open() as file:
@@ -91,7 +96,7 @@ def percent(successes: np.ndarray, people: np.ndarray) -> str:
     return with_interval(rate(successes, people))
 
 
-def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
+def main(folder: Path, name: str = "lfw_colour") -> None:
     generator, target = np.random.default_rng(0), fr_bench.experiments(target=name)[0].target
     people = list(by_person(settled_listing(target, "target", Cache()).pictures).values())
     gallery, later = [own[0] for own in people], [own[shot] for shot in (1, 2, 3) for own in people]
@@ -109,7 +114,7 @@ def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
     )
     listed = manifest("frames.csv", [(path, person, "probe", "") for path, person in zip(frames, truth, strict=True)])
     rows, tallies = [], []
-    for label in ("OpenCV loop", "OpenCV loop, frames doubled", *(methods or ("cosine", "recommended"))):
+    for label in ("OpenCV loop", "OpenCV loop, frames doubled", *OURS):
         if label.startswith("OpenCV"):
             seen, named = map(
                 np.array, zip(*opencv_loop(gallery, frames, 2 if "," in label else 1, folder), strict=True)
@@ -132,7 +137,7 @@ def main(folder: Path, name: str = "lfw_colour", *methods: str) -> None:
             clips.append((folder / f"{clip}-{frame}.jpg", picture.person, "probe", str(clip)))
             shoot(picture, generator.uniform(12, 24), (160, 120), clips[-1][0], generator)
     pooled = []
-    for method in methods or ("cosine", "recommended"):
+    for method in OURS:
         alone, _ = ours(method, manifest("alone.csv", [(*row[:3], "") for row in clips]))
         together, _ = ours(method, manifest("together.csv", clips))
         owners = np.array([row[1] for row in clips])
