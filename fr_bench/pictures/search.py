@@ -59,7 +59,7 @@ class Face(NamedTuple):
 
 def find_faces(pixels: Array, look: Look, choice: Choice) -> list[Face]:
     """The chosen face first, then the others that were met. Parts that cannot hold a better one are not searched."""
-    middle = _middle(pixels)
+    middle, side = _middle(pixels), max(pixels.shape[:2])
     faces: list[Face] = []
 
     def cost(face: Face) -> float:
@@ -69,7 +69,15 @@ def find_faces(pixels: Array, look: Look, choice: Choice) -> list[Face]:
     def sure() -> list[Face]:
         return [face for face in faces if face.confidence >= SURE]
 
-    for scale in _scales(max(pixels.shape[:2])):
+    def search(scale: float, reach: float, turns: int) -> None:
+        for centre, size in _sightings(pixels, look, middle, reach, scale, turns):
+            is_known = any(abs(centre - face.centre) < face.size / 3 for face in sure())
+            if not is_known and (face := close_look(pixels, look, centre, size)):
+                twins = [each for each in faces if abs(each.centre - face.centre) < min(each.size, face.size) / 3]
+                faces[:] = [each for each in faces if each not in twins]
+                faces.append(max([face, *twins], key=lambda each: each.confidence))
+
+    for scale in _scales(side):
         reach = math.inf
         if best := min(sure(), key=cost, default=None):
             weight, distance = best.size / best.doubt, abs(best.centre - middle) * best.doubt
@@ -77,16 +85,13 @@ def find_faces(pixels: Array, look: Look, choice: Choice) -> list[Face]:
             if is_unrivalled or (scale > 1 and weight > SMALL):
                 break
             reach = distance + best.size if choice == "central" else reach
-        for turns in range(4 if max(pixels.shape[:2]) * scale <= TURNED_SIDE else 1):
-            if turns and sure():
-                break
-            for centre, size in _sightings(pixels, look, middle, reach, scale, turns):
-                if any(abs(centre - face.centre) < face.size / 3 for face in sure()):
-                    continue
-                if face := close_look(pixels, look, centre, size):
-                    twins = [each for each in faces if abs(each.centre - face.centre) < min(each.size, face.size) / 3]
-                    faces = [each for each in faces if each not in twins]
-                    faces.append(max([face, *twins], key=lambda each: each.confidence))
+        for turns in range(4 if side * scale <= TURNED_SIDE else 1):
+            if not (turns and sure()):
+                search(scale, reach, turns)
+    # Small faces from a camera that is mounted on its side. It is dear, so it comes last.
+    for turns in (1, 3) if TURNED_SIDE < side <= LONGEST_SIDE else ():
+        if not faces:
+            search(1, math.inf, turns)
     return sorted(sure(), key=cost) or sorted(faces, key=lambda face: -face.confidence)[:1]
 
 

@@ -87,6 +87,12 @@ def test_a_turned_photograph_gives_the_upright_crop(look, turns):
     assert np.corrcoef(crop(upright), crop(np.rot90(upright, turns).copy()))[0, 1] > 0.97
 
 
+@pytest.mark.parametrize("turns", [1, 3])
+def test_a_small_face_from_a_camera_on_its_side_is_found(look, turns):
+    (face,) = find_faces(np.rot90(scene(1920, 1080, (0, 0.42, 700, 300)), -turns).copy(), look, "central")
+    assert (face.turns, round(face.size, -1)) == (turns, 40)
+
+
 def crops(rows, columns, people=range(20)):
     paths = (save(demo_pixels()[person, 0, rows, columns], f"{rows.start}/{person}.png") for person in people)
     return PictureSet(Picture(str(path), path.stem) for path in paths)
