@@ -52,9 +52,8 @@ class IdentificationResults(Results):
         return rows
 
     def tally(self, probe_set: str = POOLED, rank: int = 1) -> Tally:
-        ranks, people = self.ranks(probe_set)
         probes = [np.strings.add(s.probe_people, s.probe_digests)[s.members(probe_set)] for s in self.splits]
-        return Tally.of(ranks <= rank, people, probes)
+        return Tally.of(*self.successes(probe_set, rank), probes)
 
     def successes(self, probe_set: str, rank: int) -> tuple[Array, Array]:
         ranks, people = self.ranks(probe_set)

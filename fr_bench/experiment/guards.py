@@ -106,8 +106,8 @@ def _copies(training: Sequence[PictureSet], probes: PictureSet) -> list[str]:
 def _near_copies(training: Sequence[PictureSet], probes: PictureSet) -> list[str]:
     """The probes whose aligned face correlates with a training face, or its mirror image, above `NEAR_COPY`."""
     probe_thumbnails, found = flatten(_thumbnails(probes)), {}
-    for seen, way in product(training, (1, -1)):
-        thumbnails = flatten(_thumbnails(seen)[..., ::way])
+    for (seen, small), way in product([(each, _thumbnails(each)) for each in training], (1, -1)):
+        thumbnails = flatten(small[..., ::way])
         for block in row_blocks(len(probe_thumbnails), len(thumbnails), _LIKENESSES):
             likeness = probe_thumbnails[block] @ thumbnails.T
             rows = np.flatnonzero(likeness.max(axis=1) > NEAR_COPY)

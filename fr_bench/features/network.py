@@ -13,7 +13,7 @@ from fr_bench.numerics.vectors import unit
 from fr_bench.pictures.align import cut_face, resize
 from fr_bench.pictures.picture import STANDARD_SIZE, Frame
 from fr_bench.pictures.picture_set import PictureSet
-from fr_bench.support.arrays import Array, in_blocks
+from fr_bench.support.arrays import Array, eight_bit, in_blocks
 from fr_bench.support.fingerprint import file_fingerprint
 from fr_bench.support.reuse import lent
 from fr_bench.support.threads import map_in_threads
@@ -53,7 +53,7 @@ class Network(Features, ABC):
         return in_blocks(embed, len(pictures), math.prod(self.frame.shape), _BLOCK_BYTES)
 
     def describe(self, faces: Array) -> Array:
-        return self._embed(np.rint(faces * 255).astype(np.uint8), whole=False, prepare=self._enlarge)
+        return self._embed(eight_bit(faces), whole=False, prepare=self._enlarge)
 
     def _enlarge(self, face: Array) -> Array:
         if self.frame.eyes is None:

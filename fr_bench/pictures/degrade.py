@@ -7,7 +7,7 @@ import numpy as np
 
 from fr_bench.pictures.align import frame_eyes, frame_size, warp_by_eyes
 from fr_bench.pictures.picture import STANDARD_EYES, STANDARD_SIZE, Frame
-from fr_bench.support.arrays import Array
+from fr_bench.support.arrays import Array, eight_bit
 
 Occluder = Literal["glasses", "mask", "block"]
 OCCLUDERS: tuple[Occluder, ...] = get_args(Occluder)
@@ -51,6 +51,6 @@ def noisy(face: Array, levels: float, generator: np.random.Generator) -> Array:
 
 def compressed(face: Array, quality: int) -> Array:
     channels = (..., slice(None, None, -1 if face.ndim == 3 else 1))  # OpenCV's order is the reverse of ours
-    pixels = np.rint(face[channels] * 255).astype(np.uint8)
+    pixels = eight_bit(face[channels])
     _, encoded = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, quality])
     return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_UNCHANGED))[channels] / 255

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from fr_bench.numerics.vectors import flatten, unit
-from fr_bench.support.arrays import Array
+from fr_bench.support.arrays import Array, eight_bit
 
 Photometric = Literal["standard", "unit", "none", "histeq", "tan_triggs"]
 
@@ -18,7 +18,7 @@ def normalise(faces: Array, kind: str) -> Array:
     if kind == "unit":
         return unit(flatten(faces)).reshape(faces.shape)
     if kind == "histeq":
-        rows = flatten(np.rint(faces * 255).astype(np.uint8))
+        rows = flatten(eight_bit(faces))
         faces = np.stack([cv2.equalizeHist(row) for row in rows]).reshape(faces.shape) / 255
     elif kind == "tan_triggs":
         faces = tan_triggs(faces)

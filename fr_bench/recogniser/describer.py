@@ -29,7 +29,7 @@ from fr_bench.pictures.picture import Detector, Frame, Picture
 from fr_bench.pictures.picture_set import PictureSet
 from fr_bench.pictures.preprocess import Preprocess
 from fr_bench.settings import Component, Seed
-from fr_bench.support.arrays import Array, in_blocks
+from fr_bench.support.arrays import Array, eight_bit, in_blocks
 from fr_bench.support.reuse import NO_CACHE, Store, reusing
 from fr_bench.support.seeds import seeded
 
@@ -142,7 +142,7 @@ class Describer(Component):
         features = sized.seen_features
 
         def degraded(clean: PictureSet, frame: Frame) -> Array:
-            return np.rint(255 * preprocess.as_probes(clean, frame, self.seed)).astype(np.uint8)
+            return eight_bit(preprocess.as_probes(clean, frame, self.seed))
 
         if features.takes_originals and not preprocess.probe_size:
             if not preprocess.degrades:

@@ -87,8 +87,8 @@ class Pipeline(Describer):
         row_size = max(self.face_size, len(self.classes_)) * -(-len(read) // (len(starts) - 1))
         for block in progress(list(row_blocks(len(starts) - 1, row_size)), "Scoring"):
             some = read[starts[block.start] : starts[block.stop]]
-            scores = self._scores(some)
-            yield _pooled(scores, some.sizes(), starts[block] - starts[block.start])
+            sizes = some.sizes()
+            yield _pooled(self._scores(some, sizes), sizes, starts[block] - starts[block.start])
 
     def embed(self, pictures: Pictures, as_probes: bool = False, side: int = 0) -> Array:
         """One row a picture, for a method that gives an embedding. Only rows of the same `side` can be compared."""
@@ -152,9 +152,9 @@ class Pipeline(Describer):
                 self.methods_[side] = method if enrolled is None else method.enrol(enrolled)
         return self.methods_[side]
 
-    def _scores(self, probes: PictureSet) -> Array:
+    def _scores(self, probes: PictureSet, sizes: Array) -> Array:
         """A picture with no face gets zeros."""
-        sides = np.where([picture.faceless for picture in probes.pictures], -1, self.sides(probes.sizes()))
+        sides = np.where([picture.faceless for picture in probes.pictures], -1, self.sides(sizes))
         scores = np.zeros((len(probes), len(self.classes_)), np.float32)
         for side in np.unique(sides[sides >= 0]).tolist():
             rows, method = np.flatnonzero(sides == side), self._method_at(side)

@@ -21,6 +21,11 @@ def row_blocks(rows: int, elements_per_row: int, budget: int = BLOCK_ELEMENTS) -
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
+def eight_bit(pixels: Array) -> Array:
+    """From pixels of 0 to 1."""
+    return np.rint(pixels.clip(0, 1) * 255).astype(np.uint8)
+
+
 def precision_for(elements: int) -> type[np.floating[Any]]:
     return np.float32 if elements > LARGE else np.float64
 

@@ -10,7 +10,7 @@ from fr_bench.methods.adapted.covers import covered
 from fr_bench.pictures.align import cut_face, frame_eyes, frame_size, resize, to_grey, warp_by_eyes
 from fr_bench.pictures.degrade import compressed, noisy
 from fr_bench.pictures.picture import EYE_DISTANCE, STANDARD_SIZE, Frame
-from fr_bench.support.arrays import Array
+from fr_bench.support.arrays import Array, eight_bit
 
 GREY_SHARE = 0.06
 # The deviation of any eye point, in eye distances. In a small picture, a detector adds these many of its pixels.
@@ -65,7 +65,3 @@ def _photographed(face: Array, frame: Frame, size: float, generator: np.random.G
     eyes = (np.array(frame_eyes(frame)) + 0.5) * np.tile(small_sides / sides, 2) - 0.5
     error = math.hypot(EYE_ERROR * EYE_DISTANCE * size, generator.uniform(*DETECTOR_ERRORS))
     return warp_by_eyes(picture, tuple(eyes + generator.normal(0, error, 4)), frame)
-
-
-def eight_bit(pixels: Array) -> Array:
-    return np.rint(pixels.clip(0, 1) * 255).astype(np.uint8)

@@ -11,14 +11,14 @@ from fr_bench.errors import DataError, NotApplicableError, require_all
 from fr_bench.faces import Faces
 from fr_bench.features.network import Embed, Network
 from fr_bench.features.onnx_model import OnnxModel
-from fr_bench.methods.adapted.damage import eight_bit, shrunk
+from fr_bench.methods.adapted.damage import shrunk
 from fr_bench.methods.adapted.lessons import COVERED, SMALL
 from fr_bench.methods.adapted.sharpness import sharpness
 from fr_bench.methods.adapted.student import Student
 from fr_bench.methods.base import EmbeddingMethod
 from fr_bench.numerics.vectors import unit
 from fr_bench.settings import Count, Seed
-from fr_bench.support.arrays import Array, in_blocks
+from fr_bench.support.arrays import Array, eight_bit, in_blocks
 from fr_bench.support.fingerprint import file_fingerprint, installed
 from fr_bench.support.reuse import Arrays, lent
 from fr_bench.support.threads import map_in_threads
